@@ -1,0 +1,59 @@
+import { CALLING_CODE_BY_COUNTRY } from './callingCodes';
+import { Refusal } from './refusal';
+import { tidy } from './text';
+
+/** Territories with an ISO code but no telephone numbers of their own. */
+const WITHOUT_CALLING_CODE = ['AQ', 'BV', 'GS', 'HM', 'PN', 'TF', 'UM'];
+
+const OTHER_NAMES: Record<string, string[]> = {
+	GB: [
+		'UK',
+		'GBR',
+		'Britain',
+		'Great Britain',
+		'England',
+		'Scotland',
+		'Wales',
+		'Cymru',
+		'Northern Ireland',
+		'N Ireland',
+	],
+	IE: ['Eire', 'IRL', 'Republic of Ireland', 'ROI'],
+	US: ['USA', 'United States of America'],
+	AE: ['UAE'],
+	CI: ['Ivory Coast'],
+	CZ: ['Czech Republic'],
+	HK: ['Hong Kong'],
+	MM: ['Myanmar', 'Burma'],
+	MO: ['Macao', 'Macau'],
+	NL: ['Holland'],
+	PS: ['Palestine'],
+	TR: ['Turkey', 'Türkiye'],
+};
+
+function gist(name: string): string {
+	return name
+		.normalize('NFD')
+		.toLowerCase()
+		.replace(/^the |\band\b/g, '')
+		.replace(/\bsaint\b/g, 'st')
+		.replace(/[^a-z0-9]/g, '');
+}
+
+const englishNames = new Intl.DisplayNames('en', { type: 'region' });
+const CODE_BY_NAME = new Map<string, string>(
+	[...CALLING_CODE_BY_COUNTRY.keys(), ...WITHOUT_CALLING_CODE].flatMap((code) =>
+		[code, englishNames.of(code) ?? code, ...(OTHER_NAMES[code] ?? [])].map(
+			(name): [string, string] => [gist(name), code],
+		),
+	),
+);
+
+/** The ISO 3166-1 code of a country given by its code or its English name. */
+export function parseCountry(value: unknown): string {
+	const text = tidy(value);
+	// "N/A" means that there is no answer, not Namibia.
+	const code = /^n\W+a\W*$/i.test(text) ? undefined : CODE_BY_NAME.get(gist(text));
+	if (code) return code;
+	throw new Refusal('is not a country', 'Write its English name or two-letter code, like GB.');
+}
