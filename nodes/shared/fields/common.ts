@@ -1,0 +1,175 @@
+import { parseKnownChoice } from '../values/choices';
+import { wholeNumberBetween } from '../values/numbers';
+import { Refusal } from '../values/refusal';
+import { isBlank, parseJsonObject, parseList } from '../values/text';
+import type { Field } from './field';
+import { alphabetical, apiKey } from './field';
+
+export const paging: Field[] = [
+	{
+		displayName: 'Return All',
+		name: 'returnAll',
+		type: 'boolean',
+		default: false,
+		description: 'Whether to return all results or only up to a given limit',
+		wire: { local: true },
+	},
+	{
+		displayName: 'Limit',
+		name: 'limit',
+		type: 'number',
+		typeOptions: { minValue: 1 },
+		default: 50,
+		description: 'Max number of results to return',
+		displayOptions: { show: { returnAll: [false] } },
+		wire: { local: true, parse: wholeNumberBetween(1) },
+	},
+];
+
+export const simplify: Field = {
+	displayName: 'Simplify',
+	name: 'simplify',
+	type: 'boolean',
+	default: true,
+	description: 'Whether to return a simplified version of the response instead of the raw data',
+	wire: { local: true },
+};
+
+export const textFormat: Field = {
+	displayName: 'Text Format',
+	name: 'textFormat',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{ name: 'Plain Text', value: 'plain', description: 'Shows exactly as typed' },
+		{ name: 'HTML', value: 'html', description: 'Only for markup that you wrote yourself' },
+	],
+	default: 'plain',
+	description: 'How to read the fields that the practice software shows as formatted text',
+	wire: { local: true },
+};
+
+const extraFields: Field = {
+	displayName: 'Extra Fields (JSON)',
+	name: 'extraFields',
+	type: 'json',
+	default: '{}',
+	description:
+		'API fields that this form lacks. They are sent unchecked, and replace fields of the same name.',
+	wire: { local: true },
+};
+
+function parseExtraQuery(value: unknown): Record<string, unknown> {
+	const query = parseJsonObject(value);
+	if (!Object.values(query).some(isBlank)) return query;
+	throw new Refusal(
+		'has a filter with no value, and without it the result would cover everyone',
+		'Give it a value, or remove it.',
+	);
+}
+
+const extraQuery: Field = {
+	displayName: 'Extra Query (JSON)',
+	name: 'extraQuery',
+	type: 'json',
+	default: '{}',
+	description: 'API filters that this form lacks. They are sent unchecked with every page.',
+	wire: { local: true, parse: parseExtraQuery },
+};
+
+export const idempotencyKey: Field = {
+	displayName: 'Idempotency Key',
+	name: 'idempotencyKey',
+	type: 'string',
+	default: '',
+	placeholder: 'e.g. {{ $json.event_id }}',
+	description:
+		'Makes this write happen only once, even across runs of the workflow. Each row needs its own value: a second row with the same value is not written. Retries are safe without it.',
+	wire: { local: true },
+};
+
+export function options(...fields: Field[]): Field {
+	return {
+		displayName: 'Options',
+		name: 'options',
+		type: 'collection',
+		placeholder: 'Add option',
+		default: {},
+		options: alphabetical(...fields),
+	};
+}
+
+export const listOptions: Field = options(extraQuery);
+
+/** A field given here replaces the standard one of its name. */
+export function writeOptions(...fields: Field[]): Field {
+	const byName = new Map(
+		[extraFields, idempotencyKey, ...fields].map((field) => [field.name, field]),
+	);
+	return options(...byName.values());
+}
+
+export function filters(...fields: Field[]): Field {
+	return {
+		displayName: 'Filters',
+		name: 'filters',
+		type: 'collection',
+		placeholder: 'Add filter',
+		default: {},
+		options: alphabetical(...fields),
+	};
+}
+
+export function additionalFields(...fields: Field[]): Field {
+	return {
+		displayName: 'Additional Fields',
+		name: 'additionalFields',
+		type: 'collection',
+		placeholder: 'Add field',
+		default: {},
+		options: alphabetical(...fields),
+	};
+}
+
+/** Additional Fields for a record whose fields are all optional, where "additional" would mislead. */
+export function details(...fields: Field[]): Field {
+	return {
+		displayName: 'Details',
+		name: 'additionalFields',
+		type: 'collection',
+		placeholder: 'Add detail',
+		default: {},
+		options: alphabetical(...fields),
+	};
+}
+
+function fieldsToClear(fields: Field[]): Field {
+	const choices = fields.map((field) => ({ name: field.displayName, value: apiKey(field) }));
+	return {
+		displayName: 'Fields to Clear',
+		name: 'fieldsToClear',
+		type: 'multiOptions',
+		options: choices,
+		default: [],
+		description:
+			'What to erase from the record. An empty value in any other field changes nothing.',
+		wire: {
+			expand: (value) =>
+				Object.fromEntries(
+					parseList(value, (name) => parseKnownChoice(name, choices)).map((key) => [key, null]),
+				),
+		},
+	};
+}
+
+export function updateFields(...fields: Field[]): Field {
+	const erasable = alphabetical(...fields.filter(({ wire }) => wire?.clearable));
+	return {
+		displayName: 'Update Fields',
+		name: 'updateFields',
+		type: 'collection',
+		placeholder: 'Add field',
+		default: {},
+		options: alphabetical(...fields, ...(erasable.length > 0 ? [fieldsToClear(erasable)] : [])),
+	};
+}

@@ -1,0 +1,161 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { stringOf } from '../api/json';
+import { parseCountry } from '../values/countries';
+import { parseDate } from '../values/dates';
+import { parseDialCountry, parsePhone, storedE164 } from '../values/phones';
+import { parseEmail } from '../values/text';
+import type { Field, Wire } from './field';
+import { clearable } from './field';
+
+function dialCountry(value: unknown): string | undefined {
+	try {
+		return parseDialCountry(value);
+	} catch {
+		// Blank, or about to be refused under its own field's name.
+		return undefined;
+	}
+}
+
+/** The API keeps a number and its country apart, and users type them as one. */
+function phoneWire(key: 'mobile' | 'phone'): Wire {
+	return {
+		expand: (value, siblings) => {
+			const { national, country } = parsePhone(
+				value,
+				dialCountry(siblings[`${key}CountryDialCode`]),
+			);
+			return { [key]: national, [`${key}_country_dial_code`]: country };
+		},
+	};
+}
+
+export const nameFields: Field[] = [
+	{ displayName: 'First Name', name: 'firstName', type: 'string', default: '' },
+	{ displayName: 'Last Name', name: 'lastName', type: 'string', default: '' },
+	{
+		displayName: 'Title',
+		name: 'title',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. Mrs',
+		wire: { clearable: true },
+	},
+];
+
+const addressLines: Field[] = [
+	{ displayName: 'Address Line 1', name: 'addressLine1', type: 'string', default: '' },
+	{ displayName: 'Address Line 2', name: 'addressLine2', type: 'string', default: '' },
+	{ displayName: 'City', name: 'city', type: 'string', default: '' },
+	{ displayName: 'County', name: 'county', type: 'string', default: '' },
+	{ displayName: 'Postcode', name: 'postcode', type: 'string', default: '' },
+	{
+		displayName: 'Country',
+		name: 'countryCode',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. United Kingdom',
+		description: 'The name of the country, or its two-letter code',
+		wire: { parse: parseCountry },
+	},
+];
+
+export const addressFields: Field[] = addressLines.map(clearable);
+
+const reachFields: Field[] = [
+	{
+		displayName: 'Date of Birth',
+		name: 'dateOfBirth',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. 03/04/1985',
+		description: 'Day first, with the year in full',
+		wire: { parse: parseDate },
+	},
+	{
+		displayName: 'Email',
+		name: 'email',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. name@example.com',
+		wire: { parse: parseEmail },
+	},
+	{
+		displayName: 'Mobile',
+		name: 'mobile',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. 07700 900123',
+		description: 'A UK number, or any number with its calling code',
+		wire: phoneWire('mobile'),
+	},
+	{
+		displayName: 'Mobile Country',
+		name: 'mobileCountryDialCode',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. FR',
+		description: 'Needed only for a number outside the UK that has no calling code',
+		wire: { parse: parseDialCountry },
+	},
+	{
+		displayName: 'Phone',
+		name: 'phone',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. 020 7946 0123',
+		description: 'A UK number, or any number with its calling code',
+		wire: phoneWire('phone'),
+	},
+	{
+		displayName: 'Phone Country',
+		name: 'phoneCountryDialCode',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. FR',
+		description: 'Needed only for a number outside the UK that has no calling code',
+		wire: { parse: parseDialCountry },
+	},
+];
+
+/** What patients and leads have in common. */
+export const personFields: Field[] = [
+	...nameFields,
+	...addressFields,
+	...reachFields.map(clearable),
+	{
+		displayName: 'Opted Out of SMS',
+		name: 'isOptedOutOfSms',
+		type: 'boolean',
+		default: false,
+		description: 'Whether the person has asked not to get text messages',
+	},
+];
+
+export const sexChoices = [
+	{ name: 'Female', value: 'female' },
+	{ name: 'Male', value: 'male' },
+	{ name: 'Other', value: 'other' },
+];
+
+/** A patient's or lead's number in E.164. The mobile comes first, since messages go to it. */
+export function contactNumber(person: IDataObject): string | null {
+	return (
+		storedE164(person.mobile, person.mobile_country_dial_code) ??
+		storedE164(person.phone_number) ??
+		storedE164(person.phone, person.phone_country_dial_code)
+	);
+}
+
+/** What to call any record, including those whose fields are not specified. */
+export function nameOf(record: IDataObject): string | null {
+	const fullName = [record.first_name, record.last_name].flatMap((part) => stringOf(part) ?? []);
+	return (
+		stringOf(record.display_name) ??
+		stringOf(record.name) ??
+		// A person's `title` is "Dr" or "Mrs", and names nobody.
+		stringOf(fullName.join(' ')) ??
+		stringOf(record.title) ??
+		null
+	);
+}

@@ -1,0 +1,63 @@
+import type { IBinaryData, IDataObject } from 'n8n-workflow';
+
+import { Failure } from '../api/failure';
+import { recordsOf } from '../api/json';
+import { BinaryReference } from '../fields/files';
+import type { Call } from './call';
+import type { Row, RunContext } from './row';
+
+const MAX_FILE_BYTES = 7 * 1024 * 1024;
+
+/** The parts of a body that refer to an input file: itself, or its attachments. */
+function fileHolders(body: IDataObject): Array<[holder: IDataObject, propertyName: string]> {
+	return [body, ...recordsOf(body.attachments)].flatMap((holder) =>
+		holder.file_base64 instanceof BinaryReference
+			? [[holder, holder.file_base64.propertyName]]
+			: [],
+	);
+}
+
+async function sizeOf(context: RunContext, { id, data }: IBinaryData): Promise<number> {
+	if (id) return (await context.helpers.getBinaryMetadata(id)).fileSize;
+	return Buffer.byteLength(data, 'base64');
+}
+
+/** Checks and names the body's files without reading them, and gives their total size. */
+export async function inspectFiles(
+	context: RunContext,
+	row: Row,
+	body: IDataObject,
+): Promise<number> {
+	let total = 0;
+	for (const [holder, propertyName] of fileHolders(body)) {
+		const binary = row.binary(propertyName);
+		const size = await sizeOf(context, binary);
+		if (size === 0) {
+			throw new Failure(
+				`The file in '${propertyName}' is empty`,
+				'Check the node that provides it.',
+			);
+		}
+		if (size > MAX_FILE_BYTES) {
+			throw new Failure(
+				`The file in '${propertyName}' is larger than the 7 MB that the API takes`,
+				"Make it smaller, or set 'File Source' to URL.",
+			);
+		}
+		holder.filename ??= binary.fileName ?? `${propertyName}.${binary.fileExtension ?? 'bin'}`;
+		total += size;
+	}
+	return total;
+}
+
+/** The body with its files read. The call keeps only the references, so their memory is freed. */
+export async function bodyWithFiles({ values, row }: Call): Promise<IDataObject> {
+	const body = { ...values };
+	if (Array.isArray(values.attachments)) {
+		body.attachments = recordsOf(values.attachments).map((attachment) => ({ ...attachment }));
+	}
+	for (const [holder, propertyName] of fileHolders(body)) {
+		holder.file_base64 = (await row.buffer(propertyName)).toString('base64');
+	}
+	return body;
+}
