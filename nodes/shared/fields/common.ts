@@ -3,7 +3,7 @@ import { wholeNumberBetween } from '../values/numbers';
 import { Refusal } from '../values/refusal';
 import { isBlank, parseJsonObject, parseList } from '../values/text';
 import type { Field } from './field';
-import { alphabetical, apiKey } from './field';
+import { alphabetical, apiKey, childrenOf } from './field';
 
 export const paging: Field[] = [
 	{
@@ -163,7 +163,11 @@ function fieldsToClear(fields: Field[]): Field {
 }
 
 export function updateFields(...fields: Field[]): Field {
-	const erasable = alphabetical(...fields.filter(({ wire }) => wire?.clearable));
+	const erasable = alphabetical(
+		...fields
+			.flatMap((field) => [field, ...childrenOf(field)])
+			.filter(({ wire }) => wire?.clearable),
+	);
 	return {
 		displayName: 'Update Fields',
 		name: 'updateFields',

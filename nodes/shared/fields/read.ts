@@ -148,9 +148,7 @@ function readField(target: Target, field: Field, raw: unknown, place: Place): vo
 
 /** The fields that the editor shows for the node's current choices. */
 export function visibleFields(node: INode, fields: Field[]): Field[] {
-	return fields.filter((field) =>
-		NodeHelpers.displayParameter(node.parameters, field, node, null),
-	);
+	return fields.filter((field) => NodeHelpers.displayParameter(node.parameters, field, node, null));
 }
 
 /** Checks and converts the fields' values, or fails naming the first that cannot be sent. */
