@@ -1,0 +1,135 @@
+import { LoadOptionsContext, WorkflowExecute } from 'n8n-core';
+import type {
+	IConnections,
+	IDataObject,
+	INode,
+	INodeExecutionData,
+	INodeParameters,
+	IRun,
+	IRunExecutionData,
+} from 'n8n-workflow';
+import { createRunExecutionData, Workflow } from 'n8n-workflow';
+
+import type { Credentials } from './n8nHost';
+import { additionalDataFor } from './n8nHost';
+import { nodeTypes, PACKAGE } from './nodeTypes';
+
+export interface Step {
+	/** Such as `practiceTasks`. */
+	node: string;
+	parameters: IDataObject;
+}
+
+export interface RunOptions {
+	/** The JSON of each input item, or whole items in `items`. */
+	rows?: IDataObject[];
+	items?: INodeExecutionData[];
+	/** Node settings, such as `onError` or `retryOnFail`. */
+	settings?: Partial<INode>;
+	/** Runs the node three times in a loop. */
+	loop?: boolean;
+}
+
+const NODE_NAME = 'Node';
+
+export function nodeFor({ node, parameters }: Step, settings: Partial<INode> = {}): INode {
+	return {
+		id: 'node-under-test',
+		name: NODE_NAME,
+		type: `${PACKAGE}.${node}`,
+		typeVersion: 1,
+		position: [0, 0],
+		parameters: structuredClone(parameters) as INodeParameters,
+		credentials: { practicePlatformOAuth2Api: { id: '1', name: 'Clinic' } },
+		...settings,
+	};
+}
+
+export function workflowOf(nodes: INode[], connections: IConnections = {}) {
+	return new Workflow({
+		id: 'workflow',
+		nodes,
+		connections,
+		nodeTypes,
+		active: false,
+		settings: { executionOrder: 'v1', timezone: 'America/New_York' },
+	});
+}
+
+function workflowAround(step: Step, { settings, loop }: RunOptions) {
+	const helper = (name: string, type: string) => ({
+		...nodeFor({ node: type, parameters: {} }),
+		id: name,
+		name,
+	});
+	const to = (node: string) => [{ node, type: 'main' as const, index: 0 }];
+	return workflowOf(
+		[helper('Input', 'input'), helper('Loop', 'thrice'), nodeFor(step, settings)],
+		loop
+			? {
+					Input: { main: [to('Loop')] },
+					Loop: { main: [[], to(NODE_NAME)] },
+					[NODE_NAME]: { main: [to('Loop')] },
+				}
+			: { Input: { main: [to(NODE_NAME)] } },
+	);
+}
+
+function resultOf(run: IRun) {
+	const { runData, error } = run.data.resultData;
+	const output = (index: number) =>
+		(runData[NODE_NAME] ?? []).flatMap((task) => task.data?.main?.[index] ?? []);
+	const items = output(0);
+	return { run, error, items, json: items.map(({ json }) => json), errorItems: output(1) };
+}
+
+export type RunResult = ReturnType<typeof resultOf>;
+
+function execute(credentials: Credentials, workflow: Workflow, data: IRunExecutionData) {
+	const engine = new WorkflowExecute(additionalDataFor(credentials), 'trigger', data);
+	const running = engine.processRunExecutionData(workflow);
+	return Object.assign(running.then(resultOf), { cancel: () => running.cancel() });
+}
+
+/** Runs "input → the step" through n8n's own engine. The promise has a `cancel()`. */
+export function runStep(credentials: Credentials, step: Step, options: RunOptions = {}) {
+	const workflow = workflowAround(step, options);
+	const items = options.items ?? (options.rows ?? [{}]).map((json) => ({ json }));
+	const start = { node: workflow.getNode('Input') as INode, data: { main: [items] }, source: null };
+	return execute(
+		credentials,
+		workflow,
+		createRunExecutionData({ executionData: { nodeExecutionStack: [start] } }),
+	);
+}
+
+/** "Retry execution": a new execution that goes on from the saved data, with the step as it is now. */
+export function retryExecution(credentials: Credentials, { run }: RunResult, step: Step) {
+	const data = JSON.parse(JSON.stringify(run.data)) as IRunExecutionData;
+	const workflow = workflowAround(step, {});
+	delete data.resultData.error;
+	data.resultData.runData[NODE_NAME].pop();
+	for (const entry of data.executionData?.nodeExecutionStack ?? []) {
+		entry.node = workflow.getNode(entry.node.name) as INode;
+	}
+	return execute(credentials, workflow, data);
+}
+
+/** Asks a picker as the editor does, with the node's parameters as they stand. */
+export async function search(
+	credentials: Credentials,
+	step: Step,
+	picker: string,
+	text?: string,
+	page?: unknown,
+) {
+	const node = nodeFor(step);
+	const additionalData = {
+		...additionalDataFor(credentials),
+		currentNodeParameters: node.parameters,
+	};
+	const context = new LoadOptionsContext(workflowOf([node]), node, additionalData, 'parameters');
+	const method = nodeTypes.getByNameAndVersion(node.type).methods?.listSearch?.[picker];
+	if (!method) throw new Error(`Unknown picker ${picker}`);
+	return await method.call(context, text, page as string);
+}
