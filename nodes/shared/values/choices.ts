@@ -6,14 +6,16 @@ export interface Choice {
 	value: string;
 }
 
-const YES = ['true', 't', 'yes', 'y', '1', 'on'];
-const NO = ['false', 'f', 'no', 'n', '0', 'off'];
+const YES = ['true', 't', 'yes', 'y', '1', '1.0', 'on', '✓', '✔'];
+const NO = ['false', 'f', 'no', 'n', '0', '0.0', 'off'];
 
 const BRITISH_SPELLINGS: Array<[string, string]> = [
 	['cancelled', 'canceled'],
 	['enquir', 'inquir'],
 	['behaviour', 'behavior'],
-	['organisation', 'organization'],
+	['organis', 'organiz'],
+	['authoris', 'authoriz'],
+	['cheque', 'check'],
 ];
 
 const SHORTHANDS = new Map([
@@ -23,9 +25,13 @@ const SHORTHANDS = new Map([
 	['man', 'male'],
 	['o', 'other'],
 	['dna', 'didnotattend'],
+	['didntattend', 'didnotattend'],
 	['noshow', 'didnotattend'],
 	['gp', 'gppractice'],
 ]);
+
+/** What a missing value turns into as text. */
+const NOT_CODES = ['undefined', 'null', 'nan', 'na'];
 
 const MAX_LISTED_CHOICES = 12;
 
@@ -36,15 +42,21 @@ export function parseBoolean(value: unknown): boolean {
 }
 
 function gist(text: string): string {
-	const letters = text.toLowerCase().replace(/[\s_/.,'()-]/g, '');
+	const letters = text
+		.toLowerCase()
+		.replaceAll('&', 'and')
+		.replace(/[\s_/.,'()-]/g, '');
 	return BRITISH_SPELLINGS.reduce((word, [ours, theirs]) => word.replace(ours, theirs), letters);
 }
 
 /** The code of the choice that `text` names by its code, its label or a clinic's shorthand. */
 export function findChoice(text: string, choices: Choice[]): string | undefined {
-	const named = (wanted: string | undefined): Choice | undefined =>
-		choices.find(({ name, value }) => gist(value) === wanted || gist(name) === wanted);
-	return (named(gist(text)) ?? named(SHORTHANDS.get(gist(text))))?.value;
+	const named = (wanted?: string): Choice | undefined =>
+		wanted
+			? choices.find(({ name, value }) => gist(value) === wanted || gist(name) === wanted)
+			: undefined;
+	const exact = choices.find(({ value }) => value === text);
+	return (exact ?? named(gist(text)) ?? named(SHORTHANDS.get(gist(text))))?.value;
 }
 
 export function parseKnownChoice(value: unknown, choices: Choice[]): string {
@@ -58,6 +70,6 @@ export function parseKnownChoice(value: unknown, choices: Choice[]): string {
 /** Also lets through what is written as an API code, since the API may have gained choices. */
 export function parseChoice(value: unknown, choices: Choice[]): string {
 	const text = tidy(value);
-	const isCode = /^[a-z][a-z0-9_]+$/.test(text) && text !== 'undefined' && text !== 'null';
+	const isCode = /^[a-z][a-z0-9_]+$/.test(text) && !NOT_CODES.includes(text);
 	return isCode ? (findChoice(text, choices) ?? text) : parseKnownChoice(text, choices);
 }

@@ -19,7 +19,7 @@ const OTHER_NAMES: Record<string, string[]> = {
 		'N Ireland',
 	],
 	IE: ['Eire', 'IRL', 'Republic of Ireland', 'ROI'],
-	US: ['USA', 'United States of America'],
+	US: ['USA', 'America', 'United States of America'],
 	AE: ['UAE'],
 	CI: ['Ivory Coast'],
 	CZ: ['Czech Republic'],
@@ -31,11 +31,17 @@ const OTHER_NAMES: Record<string, string[]> = {
 	TR: ['Turkey', 'Türkiye'],
 };
 
+/** Codes that a UK clinic is likelier to use for something else. */
+const MISLEADING_CODES = new Map([
+	['na', 'Namibia or "not applicable"'],
+	['ni', 'Nicaragua or Northern Ireland'],
+]);
+
 function gist(name: string): string {
 	return name
 		.normalize('NFD')
 		.toLowerCase()
-		.replace(/^the |\band\b/g, '')
+		.replace(/\b(the|and)\b/g, '')
 		.replace(/\bsaint\b/g, 'st')
 		.replace(/[^a-z0-9]/g, '');
 }
@@ -51,9 +57,12 @@ const CODE_BY_NAME = new Map<string, string>(
 
 /** The ISO 3166-1 code of a country given by its code or its English name. */
 export function parseCountry(value: unknown): string {
-	const text = tidy(value);
-	// "N/A" means that there is no answer, not Namibia.
-	const code = /^n\W+a\W*$/i.test(text) ? undefined : CODE_BY_NAME.get(gist(text));
+	const name = gist(tidy(value));
+	const meanings = MISLEADING_CODES.get(name);
+	if (meanings) {
+		throw new Refusal(`could mean ${meanings}`, "Write the country's name, or leave it empty.");
+	}
+	const code = CODE_BY_NAME.get(name);
 	if (code) return code;
 	throw new Refusal('is not a country', 'Write its English name or two-letter code, like GB.');
 }

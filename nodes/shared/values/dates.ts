@@ -1,26 +1,23 @@
 import { DateTime, FixedOffsetZone } from 'luxon';
 
+import { CLINIC_ZONE } from './moments';
 import { Refusal } from './refusal';
 import { tidy } from './text';
 import type { WrittenDate } from './writtenDates';
 import { readWrittenDate } from './writtenDates';
 
-/** The API schedules in this zone, whatever n8n's own is. */
-export const CLINIC_ZONE = 'Europe/London';
+export { CLINIC_ZONE };
 
-function isJsDate(value: unknown): value is Date {
-	// `instanceof` fails for a date made in an expression's own realm.
-	return Object.prototype.toString.call(value) === '[object Date]';
-}
+/** Each setting is given, since Luxon's defaults belong to the host. */
+const DISPLAY = {
+	zone: CLINIC_ZONE,
+	locale: 'en-US',
+	numberingSystem: 'latn',
+	outputCalendar: 'gregory',
+} as const;
 
 function read(value: unknown): WrittenDate {
-	const moment = isJsDate(value)
-		? DateTime.fromMillis(value.getTime(), { zone: CLINIC_ZONE })
-		: value;
-	if (!DateTime.isDateTime(moment)) return readWrittenDate(tidy(moment));
-	const iso = moment.toISO();
-	if (iso) return readWrittenDate(iso);
-	throw new Refusal('is an invalid date', 'Check the expression that builds it.');
+	return readWrittenDate(tidy(value));
 }
 
 function toUtc(moment: DateTime): string {
@@ -31,8 +28,17 @@ function clinicDay(day: string): DateTime {
 	return DateTime.fromISO(day, { zone: CLINIC_ZONE });
 }
 
-function instantOf({ day, time, offset }: WrittenDate): string {
-	if (!time) throw new Refusal('has no time of day', 'Add the time, like 01/07/2027 09:00.');
+function noTimeOfDay(): Refusal {
+	return new Refusal('has no time of day', 'Add the time, like 01/07/2027 09:00.');
+}
+
+/** n8n's date picker, like many exports, gives a day alone as its midnight with no offset. */
+function isDayAlone({ time, offset }: WrittenDate): boolean {
+	return !time || (offset === undefined && time.hour + time.minute + time.second === 0);
+}
+
+function instantOf({ day, time, offset, mayMeanLondon }: WrittenDate): string {
+	if (!time) throw noTimeOfDay();
 	const zone = offset === undefined ? CLINIC_ZONE : FixedOffsetZone.instance(offset);
 	const moment = DateTime.fromISO(day, { zone }).set(time);
 	const advice = 'Choose another time, or add its offset, like 2027-10-31T01:30:00+01:00.';
@@ -42,12 +48,27 @@ function instantOf({ day, time, offset }: WrittenDate): string {
 	if ([-1, 1].some((hours) => moment.plus({ hours }).hour === time.hour)) {
 		throw new Refusal('happens twice in London, because the clocks go back then', advice);
 	}
+	if (mayMeanLondon && moment.setZone(CLINIC_ZONE).offset !== offset) {
+		throw new Refusal(
+			'says GMT or BST on a day when London keeps the other',
+			'Leave it out for London time, or write UTC.',
+		);
+	}
 	return toUtc(moment);
 }
 
 /** `YYYY-MM-DD`: the day as written, whatever zone it was written in. */
 export function parseDate(value: unknown): string {
-	return read(value).day;
+	const text = tidy(value);
+	const { day } = readWrittenDate(text);
+	// Databases and JSON turn a London summer day into 23:00 UTC on the day before.
+	if (/T23:00:00(\.0+)?Z$/.test(text) && DateTime.fromISO(text, { zone: CLINIC_ZONE }).hour === 0) {
+		throw new Refusal(
+			'is midnight in London but still the day before in UTC, so it could mean either day',
+			'Give the day alone, like 1985-04-03.',
+		);
+	}
+	return day;
 }
 
 /** A moment in UTC. With no offset of its own it is London time. */
@@ -55,24 +76,28 @@ export function parseInstant(value: unknown): string {
 	return instantOf(read(value));
 }
 
+/** When a visit starts or ends. Midnight is refused, as it means that only a day was picked. */
+export function parseAppointmentTime(value: unknown): string {
+	const written = read(value);
+	if (isDayAlone(written)) throw noTimeOfDay();
+	return instantOf(written);
+}
+
 /** A moment, where a day alone means its beginning. */
 export function parseRangeStart(value: unknown): string {
 	const written = read(value);
-	return written.time ? instantOf(written) : toUtc(clinicDay(written.day));
+	return isDayAlone(written) ? toUtc(clinicDay(written.day)) : instantOf(written);
 }
 
 /** A moment, where a day alone includes all of that day. */
 export function parseRangeEnd(value: unknown): string {
 	const written = read(value);
-	const { time, offset } = written;
-	// n8n's date picker gives a chosen day as its midnight, with no offset.
-	const isPickedDay = offset === undefined && time && time.hour + time.minute + time.second === 0;
-	return time && !isPickedDay ? instantOf(written) : toUtc(clinicDay(written.day).endOf('day'));
+	return isDayAlone(written) ? toUtc(clinicDay(written.day).endOf('day')) : instantOf(written);
 }
 
 /** A timestamp from the API as a message would show it: "Thu 1 Jul 2027, 09:00". */
 export function londonTime(timestamp: unknown): string | null {
 	if (typeof timestamp !== 'string') return null;
-	const moment = DateTime.fromISO(timestamp, { zone: CLINIC_ZONE, locale: 'en-US' });
+	const moment = DateTime.fromISO(timestamp, DISPLAY);
 	return moment.isValid ? moment.toFormat('ccc d LLL yyyy, HH:mm') : null;
 }

@@ -1,5 +1,5 @@
 import { Refusal } from './refusal';
-import { parseList, tidy } from './text';
+import { parseList, tidy, tidyDigits } from './text';
 
 export function isId(text: string): boolean {
 	return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text);
@@ -20,12 +20,13 @@ export function parseIds(value: unknown): string[] {
 }
 
 export function parseNhsNumber(value: unknown): string {
-	const digits = tidy(value).replace(/[ .-]/g, '');
+	const digits = tidyDigits(value).replace(/[ .-]/g, '');
 	const advice = "Copy all 10 digits from the patient's record, like 999 000 0018.";
 	if (!/^\d{10}$/.test(digits)) throw new Refusal('does not have 10 digits', advice);
 	// Modulus 11: with weights from 10 down to 1, a valid number sums to a multiple of 11.
 	const sum = [...digits].reduce((total, digit, index) => total + Number(digit) * (10 - index), 0);
 	if (sum % 11 !== 0) throw new Refusal('has a wrong check digit, so it is mistyped', advice);
-	if (sum === 0) throw new Refusal('is all zeros', advice);
+	// These pass the check, and would give unrelated patients the same number.
+	if (new Set(digits).size === 1) throw new Refusal('is a placeholder of one digit', advice);
 	return digits;
 }

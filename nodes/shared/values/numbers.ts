@@ -11,7 +11,7 @@ export function parseNumber(value: unknown): number {
 	const text = tidy(value);
 	const number = Number(text.replaceAll(',', ''));
 	if ((PLAIN.test(text) || GROUPED.test(text)) && Number.isFinite(number)) return number;
-	if (/^[+-]?[\d.]*,[\d.,]*$/.test(text)) {
+	if (/^[+-]?[\d.]+,[\d.,]+$/.test(text)) {
 		throw new Refusal(
 			'has a comma that could mark decimals or thousands',
 			'Write it with a decimal point and no comma, like 5.4 or 1250.',
@@ -24,15 +24,16 @@ export function wholeNumberBetween(min: number, max = Infinity): (value: unknown
 	const range = max === Infinity ? `of ${min} or more` : `from ${min} to ${max}`;
 	return (value) => {
 		const number = parseNumber(value);
-		if (Number.isInteger(number) && number >= min && number <= max) return number;
-		throw new Refusal('is out of range', `Give a whole number ${range}.`);
+		if (Number.isSafeInteger(number) && number >= min && number <= max) return number;
+		const cause = Number.isInteger(number) ? 'is out of range' : 'is not a whole number';
+		throw new Refusal(cause, `Give a whole number ${range}.`);
 	};
 }
 
 /** A laboratory value, which may be a bound such as `<0.5`. */
 export function parseResultValue(value: unknown): { value: number; precision?: Precision } {
 	const text = tidy(value);
-	if (/^([<>] ?=|[≤≥])/.test(text)) {
+	if (/^([<>] ?\/?=|= ?[<>]|[≤≥])/.test(text)) {
 		throw new Refusal(
 			'is an inclusive bound, which the API cannot store as a number',
 			'Use < or >, or put the result into Observation Text.',
