@@ -9,7 +9,7 @@ interface RowHistory {
 	sent?: boolean;
 	/** The first item of the request that carried it. */
 	leader?: number;
-	/** The API refused its batch, of which it may have kept a part. */
+	/** Its key is spent, but not on a write that is known to have worked. */
 	unconfirmed?: boolean;
 	refusals?: number;
 	/** A choice that a retry must repeat, such as the slot it took. */

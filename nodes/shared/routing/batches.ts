@@ -5,11 +5,11 @@ import { importBatchIdOf } from '../api/importBatches';
 import { isRecord, recordsOf } from '../api/json';
 import type { Call } from './call';
 import { present } from './call';
-import { failedImport, importOutcome, watchImport } from './jobs';
+import { importOutcome, watchImport } from './jobs';
 import type { Endpoint, OperationRouting, Outcome } from './operation';
 import { route } from './operation';
 import { bodyWithFiles } from './uploads';
-import { alreadyWritten, isBodyRefused, isKeyReused, sendKeyed } from './writes';
+import { earlierWrite, isBodyRefused, isKeyReused, sendKeyed } from './writes';
 
 export interface BatchEndpoint extends Endpoint {
 	/** The key under which an item of the reply holds its record. */
@@ -24,22 +24,25 @@ function bytesOf({ values, fileBytes }: Call): number {
 	return Buffer.byteLength(JSON.stringify(values)) + (fileBytes * 4) / 3;
 }
 
-function mayJoin(first: Call, call: Call): boolean {
-	const leaderOf = ({ ledger, row }: Call): number | undefined => ledger.history(row.index).leader;
-	// A request has one key, so an item with a key of its own can only be once-only alone.
-	const hasOwnKey = [first, call].some(({ settings }) => settings.idempotencyKey !== undefined);
-	// A retry repeats the batches of the first try, since their keys stand for exactly those items.
-	return first.api === call.api && !hasOwnKey && leaderOf(first) === leaderOf(call);
+/** The first item of the batch that carried this one on an earlier try. */
+function earlierLeader({ ledger, row }: Call): number | undefined {
+	return ledger.history(row.index).leader;
 }
 
-export function planBatches(calls: Call[]): Call[][] {
+function mayJoin(batch: Call[], call: Call): boolean {
+	const [first = call] = batch;
+	// A request has one key, so an item with a key of its own can only be once-only alone.
+	const hasOwnKey = [first, call].some(({ settings }) => settings.idempotencyKey !== undefined);
+	return batch.length < MAX_BATCH_ITEMS && first.api === call.api && !hasOwnKey;
+}
+
+function packBatches(calls: Call[]): Call[][] {
 	const batches: Call[][] = [];
 	let bytes = 0;
 	for (const call of calls) {
 		const open = batches.at(-1);
 		const size = bytesOf(call);
-		const fits = open && open.length < MAX_BATCH_ITEMS && bytes + size <= MAX_BATCH_BYTES;
-		if (fits && mayJoin(open[0] as Call, call)) {
+		if (open && bytes + size <= MAX_BATCH_BYTES && mayJoin(open, call)) {
 			open.push(call);
 			bytes += size;
 		} else {
@@ -50,19 +53,23 @@ export function planBatches(calls: Call[]): Call[][] {
 	return batches;
 }
 
+/** A retry repeats the batches of earlier tries, since each key stands for exactly those items. */
+export function planBatches(calls: Call[]): Call[][] {
+	const ledBy = (leader: number | undefined): Call[] =>
+		calls.filter((call) => earlierLeader(call) === leader);
+	const leaders = new Set(calls.flatMap((call) => earlierLeader(call) ?? []));
+	return [...[...leaders].map(ledBy), ...packBatches(ledBy(undefined))];
+}
+
 /** Whether a refused batch leaves anything behind is not specified, so no part of it is sent again. */
 function refusedBatch(calls: Call[], failure: Failure): Outcome[] {
-	const wasRefusedBefore = calls.some(({ ledger, row }) => ledger.history(row.index).unconfirmed);
-	if (isKeyReused(failure) && !wasRefusedBefore) return calls.map(alreadyWritten);
+	if (isKeyReused(failure)) return calls.map(earlierWrite);
 
 	const isAboutContent = isBodyRefused(failure);
 	if (isAboutContent)
 		calls.forEach(({ ledger, row }) => ledger.note(row.index, { unconfirmed: true }));
 	const [first, last] = [calls[0], calls.at(-1)].map((call) => (call?.row.index ?? 0) + 1);
 	const outcome = failure.with({
-		message: isKeyReused(failure)
-			? 'The API refused this batch on an earlier try'
-			: failure.message,
 		description: `${failure.description} This applies to the whole batch of items ${first} to ${last}.`,
 		outcomeUnknown: failure.outcomeUnknown || isAboutContent,
 	});
@@ -83,7 +90,7 @@ async function outcomesOf(
 		if (!item) {
 			return new Failure("The API's reply leaves this item out", '', { outcomeUnknown: true });
 		}
-		if (item.status === 'failed') return failedImport(item);
+		if (item.status === 'failed') return await importOutcome(call, reply, item);
 		call.written = true;
 		const record = item[recordKey];
 		if (isRecord(record) && item.status === 'succeeded') return present(call, record);
@@ -109,7 +116,7 @@ async function sendBatch(calls: Call[], recordKey: string): Promise<Outcome[]> {
 	const items = await settle(async () => await Promise.all(calls.map(bodyWithFiles)));
 	if (items instanceof Failure) return refusedBatch(calls, items);
 
-	const leader = first.ledger.history(first.row.index).leader ?? first.row.index;
+	const leader = earlierLeader(first) ?? first.row.index;
 	calls.forEach(({ ledger, row }) => ledger.note(row.index, { leader }));
 	const response = await sendKeyed(first, { items }, leader);
 	if (response instanceof Failure) return refusedBatch(calls, response);

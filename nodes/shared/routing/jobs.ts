@@ -60,6 +60,7 @@ export async function importOutcome(
 ): Promise<Outcome> {
 	if (item.status === 'failed') {
 		call.written = false;
+		call.ledger.note(call.row.index, { unconfirmed: true });
 		return failedImport(item);
 	}
 	if (item.status !== 'succeeded') return unfinishedImport(batch);

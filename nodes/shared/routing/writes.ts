@@ -6,7 +6,7 @@ import { importBatchIdOf, noteStartedBatch } from '../api/importBatches';
 import { stringOf } from '../api/json';
 import type { Call } from './call';
 import { present } from './call';
-import type { Endpoint, OperationRouting, Outcome, Output } from './operation';
+import type { Endpoint, OperationRouting, Outcome } from './operation';
 import { route } from './operation';
 import { bodyWithFiles } from './uploads';
 
@@ -25,9 +25,16 @@ export function isKeyReused(failure: Failure): boolean {
 	return failure.code === 'idempotency_key_reused';
 }
 
-/** The output for a write that an earlier try made, with a body that has changed since. */
-export function alreadyWritten(call: Call): Output {
-	call.written = true;
+/** An earlier try made this write, with a body that has changed since. */
+export function earlierWrite(call: Call): Outcome {
+	if (call.ledger.history(call.row.index).unconfirmed) {
+		return new Failure(
+			'An earlier try of this item failed after the API had taken it',
+			'A retry cannot replace it. Send the corrected item in a new run.',
+			{ outcomeUnknown: true },
+		);
+	}
+	noteSuccess(call);
 	return { json: { already_written: true } };
 }
 
@@ -74,11 +81,10 @@ function write(method: Method, { complete, finish, ...endpoint }: WriteEndpoint)
 				return [obstacle.with({ outcomeUnknown: call.ledger.history(call.row.index).sent })];
 
 			const response = await sendKeyed(call, await bodyWithFiles(call));
-			if (response instanceof Failure && !isKeyReused(response))
-				return [noteFailure(call, response)];
-
+			if (response instanceof Failure) {
+				return [isKeyReused(response) ? earlierWrite(call) : noteFailure(call, response)];
+			}
 			noteSuccess(call);
-			if (response instanceof Failure) return [alreadyWritten(call)];
 			return [(await finish?.(call, response)) ?? present(call, response.body)];
 		},
 	});
