@@ -9,7 +9,12 @@ import {
 	serviceId,
 	serviceVariantId,
 } from '../../shared/fields/locators';
-import { parseDate, parseRangeEnd, parseRangeStart } from '../../shared/values/dates';
+import {
+	parseAppointmentTime,
+	parseDate,
+	parseRangeEnd,
+	parseRangeStart,
+} from '../../shared/values/dates';
 import { bookingStatuses, cancellationReasons } from './choices';
 
 const startTime: Field = {
@@ -18,6 +23,7 @@ const startTime: Field = {
 	type: 'dateTime',
 	default: '',
 	description: 'London time, unless the value has an offset of its own',
+	wire: { parse: parseAppointmentTime },
 };
 
 const recallDueDate: Field = {
@@ -47,6 +53,7 @@ const visitFields: Field[] = [
 		type: 'dateTime',
 		default: '',
 		description: 'London time, unless the value has an offset of its own',
+		wire: { parse: parseAppointmentTime },
 	},
 	{
 		displayName: 'Information for Patient',

@@ -4,7 +4,7 @@ import { stringOf } from '../api/json';
 import { parseCountry } from '../values/countries';
 import { parseDate } from '../values/dates';
 import { parseDialCountry, parsePhone, storedE164 } from '../values/phones';
-import { parseEmail } from '../values/text';
+import { isBlank, parseEmail } from '../values/text';
 import type { Field, Wire } from './field';
 import { clearable } from './field';
 
@@ -27,6 +27,16 @@ function phoneWire(key: 'mobile' | 'phone'): Wire {
 			);
 			return { [key]: national, [`${key}_country_dial_code`]: country };
 		},
+	};
+}
+
+/** Beside a blank number the country is left out too, or it would change the stored number. */
+function dialCountryWire(key: 'mobile' | 'phone'): Wire {
+	return {
+		expand: (value, siblings) =>
+			key in siblings && isBlank(siblings[key])
+				? {}
+				: { [`${key}_country_dial_code`]: parseDialCountry(value) },
 	};
 }
 
@@ -96,7 +106,7 @@ const reachFields: Field[] = [
 		default: '',
 		placeholder: 'e.g. FR',
 		description: 'Needed only for a number outside the UK that has no calling code',
-		wire: { parse: parseDialCountry },
+		wire: dialCountryWire('mobile'),
 	},
 	{
 		displayName: 'Phone',
@@ -114,7 +124,7 @@ const reachFields: Field[] = [
 		default: '',
 		placeholder: 'e.g. FR',
 		description: 'Needed only for a number outside the UK that has no calling code',
-		wire: { parse: parseDialCountry },
+		wire: dialCountryWire('phone'),
 	},
 ];
 
