@@ -18,6 +18,7 @@ export interface Claim {
 }
 
 const WINDOW_MS = 60_000;
+const MAX_RESERVED_PART = 0.25;
 const WIDEST_FIRST: Limit[] = ['requestsPerMinute', 'writesPerMinute', 'patientCreatesPerMinute'];
 
 /**
@@ -65,6 +66,7 @@ export class Pacer {
 		patientCreatesPerMinute: new RollingWindow(),
 	};
 	private readonly waiting: Claim[] = [];
+	private readonly reservations = new Map<string, { requests: number; until: number }>();
 
 	/** Waits for room, first come first served. */
 	async acquire(claim: Claim, patience: Patience): Promise<Release> {
@@ -73,7 +75,10 @@ export class Pacer {
 		try {
 			for (;;) {
 				const ahead = patience.jumpsQueue ? 0 : this.countAhead(claim);
-				const delay = Math.max(...limits.map((limit) => this.delayMs(limit, claim, ahead)));
+				const reserved = patience.jumpsQueue ? 0 : this.countReserved(claim.pace);
+				const delay = Math.max(
+					...limits.map((limit) => this.delayMs(limit, claim, ahead, reserved)),
+				);
 				if (delay <= 0) break;
 				if (!patience.waitsForLimits || Date.now() + delay >= claim.deadline) {
 					throw limitsInUse(delay);
@@ -93,13 +98,28 @@ export class Pacer {
 		window.heldUntil = Math.max(window.heldUntil, Date.now() + ms);
 	}
 
+	/** For `ms`, jobs leave some requests a minute to those who jump the queue and cannot wait. */
+	reserve(owner: string, requests: number, ms: number): void {
+		this.reservations.set(owner, { requests, until: Date.now() + ms });
+	}
+
+	private countReserved({ requestsPerMinute }: Pace): number {
+		let reserved = 0;
+		for (const [owner, { requests, until }] of this.reservations) {
+			if (until > Date.now()) reserved += requests;
+			else this.reservations.delete(owner);
+		}
+		return Math.min(reserved, Math.floor(requestsPerMinute * MAX_RESERVED_PART));
+	}
+
 	private countAhead(claim: Claim): number {
 		const earlier = this.waiting.slice(0, this.waiting.indexOf(claim));
 		return earlier.filter(({ limit }) => limit === claim.limit).length;
 	}
 
-	private delayMs(limit: Limit, { pace, share }: Claim, ahead: number): number {
-		return this.windows[limit].delayMs(Math.max(1, Math.floor(pace[limit] * share)), ahead);
+	private delayMs(limit: Limit, { pace, share }: Claim, ahead: number, reserved: number): number {
+		const open = pace[limit] - (limit === 'requestsPerMinute' ? reserved : 0);
+		return this.windows[limit].delayMs(Math.max(1, Math.floor(open * share)), ahead);
 	}
 }
 
