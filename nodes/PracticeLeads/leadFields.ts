@@ -17,6 +17,17 @@ export const stageId: Field = {
 	wire: { grade: 'specified' },
 };
 
+export const leadType: Field = {
+	displayName: 'Lead Type',
+	name: 'leadType',
+	type: 'options',
+	options: [
+		{ name: 'Inquiry', value: 'inquiry' },
+		{ name: 'Referral', value: 'referral' },
+	],
+	default: 'inquiry',
+};
+
 export const attachments: Field = {
 	displayName: 'Attachments',
 	name: 'attachments',
@@ -67,16 +78,7 @@ export const leadFields: Field[] = [
 		default: '',
 		wire: { clearable: true },
 	},
-	{
-		displayName: 'Lead Type',
-		name: 'leadType',
-		type: 'options',
-		options: [
-			{ name: 'Inquiry', value: 'inquiry' },
-			{ name: 'Referral', value: 'referral' },
-		],
-		default: 'inquiry',
-	},
+	leadType,
 	{
 		displayName: 'Presenting Problem',
 		name: 'presentingProblem',

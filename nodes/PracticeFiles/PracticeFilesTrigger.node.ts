@@ -1,0 +1,48 @@
+import type { INodeType, INodeTypeDescription, IPollFunctions } from 'n8n-workflow';
+import { NodeConnectionTypes } from 'n8n-workflow';
+
+import { assembleTrigger } from '../shared/polling/assemble';
+import type { PollResult } from '../shared/polling/poll';
+import { importBatchFinished } from './events';
+
+const trigger = assembleTrigger(importBatchFinished);
+
+export class PracticeFilesTrigger implements INodeType {
+	description: INodeTypeDescription = {
+		displayName: 'Practice Files Trigger',
+		name: 'practiceFilesTrigger',
+		icon: { light: 'file:../../icons/files.svg', dark: 'file:../../icons/files.dark.svg' },
+		group: ['trigger'],
+		version: 1,
+		subtitle: '={{$parameter["event"]}}',
+		description: 'Starts a workflow when an import of uploaded files has finished',
+		defaults: { name: 'Practice Files Trigger' },
+		polling: true,
+		inputs: [],
+		outputs: [NodeConnectionTypes.Main],
+		credentials: [{ name: 'practicePlatformOAuth2Api', required: true }],
+		properties: [
+			{
+				displayName: 'Event',
+				name: 'event',
+				type: 'options',
+				noDataExpression: true,
+				options: [
+					{
+						name: 'Import Batch Finished',
+						value: 'importBatchFinished',
+						description: 'Every file of a batch has been imported or has failed',
+					},
+				],
+				default: 'importBatchFinished',
+			},
+			...trigger.properties,
+		],
+	};
+
+	methods = trigger.methods;
+
+	async poll(this: IPollFunctions): Promise<PollResult> {
+		return await trigger.poll(this);
+	}
+}

@@ -1,0 +1,149 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { recordOf } from '../../shared/api/json';
+import { filters } from '../../shared/fields/common';
+import type { Field } from '../../shared/fields/field';
+import { clinicianId, locationId, serviceId } from '../../shared/fields/locators';
+import { isWanted } from '../../shared/polling/fields';
+import { parseNumber, wholeNumberBetween } from '../../shared/values/numbers';
+import { Refusal } from '../../shared/values/refusal';
+import { bookingStatuses, cancellationReasons, RECALL_STATUSES } from '../booking/choices';
+
+const MAX_HOURS = 720;
+
+export function bookingFilters(...fields: Field[]): Field {
+	return filters(clinicianId, locationId, serviceId, ...fields);
+}
+
+export function passesBookingFilters(booking: IDataObject, settings: IDataObject): boolean {
+	return (
+		isWanted(recordOf(booking.clinician).id, settings.clinicianId) &&
+		isWanted(recordOf(booking.location).id, settings.locationId) &&
+		isWanted(recordOf(booking.service).id, settings.serviceId) &&
+		isWanted(booking.status, settings.statuses)
+	);
+}
+
+const diaryStatuses = bookingStatuses.filter(
+	({ value }) => !RECALL_STATUSES.includes(String(value)),
+);
+
+export const newStatuses: Field = {
+	displayName: 'New Status',
+	name: 'statuses',
+	type: 'multiOptions',
+	options: diaryStatuses,
+	default: [],
+	description: 'Fire when the status becomes one of these. With none chosen, any change fires.',
+};
+
+export const liveStatuses: Field = {
+	displayName: 'Status',
+	name: 'statuses',
+	type: 'multiOptions',
+	options: diaryStatuses.filter(({ value }) => value !== 'canceled'),
+	default: [],
+	description: 'Only bookings that have one of these statuses',
+};
+
+const cancellationSources = [
+	{ name: 'API', value: 'api', description: 'A workflow or another integration' },
+	{ name: 'App', value: 'app' },
+	{ name: 'Automation', value: 'automation' },
+	{ name: 'Patient', value: 'patient' },
+	{ name: 'Staff Member', value: 'staff_member' },
+];
+
+export const cancellationFilters: Field[] = [
+	{
+		displayName: 'Only These Reasons',
+		name: 'cancellationReasons',
+		type: 'multiOptions',
+		options: cancellationReasons,
+		default: [],
+	},
+	{
+		displayName: 'Leave Out These Reasons',
+		name: 'excludedCancellationReasons',
+		type: 'multiOptions',
+		options: cancellationReasons,
+		default: [],
+		description: "Choose 'Rescheduled' to ignore visits that were only moved",
+	},
+	{
+		displayName: 'Only These Sources',
+		name: 'cancellationSources',
+		type: 'multiOptions',
+		options: cancellationSources,
+		default: [],
+		description: 'Who canceled the booking',
+	},
+	{
+		displayName: 'Leave Out These Sources',
+		name: 'excludedCancellationSources',
+		type: 'multiOptions',
+		options: cancellationSources,
+		default: [],
+		description: "Choose 'API' so that a workflow does not react to its own cancellations",
+	},
+	{
+		displayName: 'Include Canceled Recalls',
+		name: 'includeRecalls',
+		type: 'boolean',
+		default: false,
+		description: 'Whether a canceled recall, which has no appointment time, also counts',
+	},
+];
+
+export const rangeOptions: Field[] = [
+	{
+		displayName: 'Days Ahead',
+		name: 'daysAhead',
+		type: 'number',
+		typeOptions: { minValue: 1, maxValue: 1825 },
+		default: 365,
+		description:
+			'Watch bookings that start up to this many days from now. Every 30 days cost one more request each 4 minutes.',
+		wire: { parse: wholeNumberBetween(1, 1825) },
+	},
+	{
+		displayName: 'Days Back',
+		name: 'daysBack',
+		type: 'number',
+		typeOptions: { minValue: 0, maxValue: 1825 },
+		default: 30,
+		description: 'Watch bookings that started up to this many days ago',
+		wire: { parse: wholeNumberBetween(0, 1825) },
+	},
+];
+
+function hoursFrom(min: number): (value: unknown) => number {
+	return (value) => {
+		const hours = parseNumber(value);
+		if (hours >= min && hours <= MAX_HOURS) return hours;
+		throw new Refusal('is out of range', `Give a number of hours from ${min} to ${MAX_HOURS}.`);
+	};
+}
+
+export const hoursBefore: Field = {
+	displayName: 'Hours Before Start',
+	name: 'hoursBefore',
+	type: 'number',
+	typeOptions: { minValue: 0.25, maxValue: MAX_HOURS },
+	required: true,
+	default: 24,
+	description: 'A visit that is booked or moved at shorter notice fires at once',
+	wire: { parse: hoursFrom(0.25) },
+};
+
+export const hoursAfter: Field = {
+	displayName: 'Hours After End',
+	name: 'hoursAfter',
+	type: 'number',
+	typeOptions: { minValue: 0, maxValue: MAX_HOURS },
+	required: true,
+	default: 2,
+	description:
+		"Canceled visits never fire. Those marked 'Did Not Attend' fire only if the Status filter names them.",
+	wire: { parse: hoursFrom(0) },
+};
