@@ -1,0 +1,35 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+
+const HOST = '127.0.0.1';
+
+/** A server that can stop and listen again on the port that it first got. */
+export class LoopbackServer {
+	private readonly server: Server;
+
+	constructor(
+		private port: number,
+		listener: RequestListener,
+	) {
+		// Closing idle connections would race with their reuse: a fault that nobody asked for.
+		this.server = createServer({ keepAliveTimeout: 0 }, listener);
+	}
+
+	get origin(): string {
+		return `http://${HOST}:${this.port}`;
+	}
+
+	async start(): Promise<void> {
+		if (this.server.listening) return;
+		await once(this.server.listen(this.port, HOST), 'listening');
+		this.port = (this.server.address() as AddressInfo).port;
+	}
+
+	async stop(): Promise<void> {
+		if (!this.server.listening) return;
+		const closed = once(this.server.close(), 'close');
+		this.server.closeAllConnections();
+		await closed;
+	}
+}

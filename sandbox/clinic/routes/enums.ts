@@ -1,0 +1,48 @@
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+export const BOOKING_STATUSES = words(`
+	arrived awaiting_payment awaiting_recall canceled confirmed did_not_attend overdue_for_recall
+	prepared recall_canceled recall_expired unconfirmed
+`);
+
+export const CANCELLATION_REASONS = words(`
+	abusive_behavior booked_in_error childcare_issues clinician_annual_leave clinician_emergency
+	clinician_schedule_change colleague_unavailable double_booked duplicate_booking
+	equipment_issue facility_unavailable failed_to_pay_in_advance family_emergency_illness
+	fear_or_anxiety financial_concerns financial_requirements_not_met forgot_to_attend
+	insurance_company_not_permitted insurance_coverage_issues insurance_verification_failed
+	language_barrier medication_interference no_longer_required no_response_to_recall other
+	patient_deceased patient_not_permitted personal_emergency_illness
+	pre_booking_steps_not_completed professional_discretion referral_not_provided relocated
+	rescheduled scheduling_conflict staff_issue switched_to_another_clinician symptoms_resolved
+	too_unwell transportation_issues unable_failed_to_prepare_for_booking unknown
+	weather_conditions wrong_clinician wrong_location wrong_service_type
+`);
+
+export const REFERRAL_SOURCES = words(`
+	consultant embassy family_or_friend gp_practice hospital insurance_company physiotherapist
+	presentation_talk previous_patient private_practice search_engine self_referral social_media
+	website other
+`);
+
+export const REPORT_TYPES = words(`
+	account_balances audio_recordings billing_codes booked_services bookings
+	bookings_summary_for_child_organizations bookings_with_invoices bookings_without_invoices
+	care_episodes cari_credits_usage credit_notes creditors debtors debtors_per_invoice
+	end_of_year_accounts_zip expenses financial_summary indemnity_bookings indemnity_income
+	invoice_line_items issued_invoices issued_invoices_summary_for_child_organizations
+	leads_and_enquiries patient_referrals patient_registrations prescriptions_report
+	product_sales_audit_log product_sales_report product_stock_levels_report profit_and_loss
+	recall_bookings received_payments received_payments_for_invoice_line_items
+	received_payments_summary_for_child_organizations referral_summary refunds
+	remittance_adjustments service_variants tasks_due_per_staff_member tasks_raised
+`);
+
+export const ORGANIZATION_TYPES = words(`
+	consultant gp_practice hospital laboratory legal other pharmacy private_practice
+`);
+
+export const DOCUMENT_STATUSES = words(`
+	awaiting_proofreading awaiting_receipt awaiting_review awaiting_sending awaiting_typing
+	complete draft reviewed
+`);
