@@ -4,7 +4,6 @@ import { redact } from '../shared/api/errors';
 import { stringOf } from '../shared/api/json';
 import { withRetries } from '../shared/api/retry';
 import { revokeToken } from '../shared/api/token';
-import { options } from '../shared/fields/common';
 import { forOperations } from '../shared/fields/field';
 import type { Call } from '../shared/routing/call';
 import type { Outcome, Resource } from '../shared/routing/operation';
@@ -55,15 +54,27 @@ export const token: Resource = {
 	},
 	fields: forOperations(
 		['revoke'],
-		options({
+		{
+			displayName: 'Revoke',
+			name: 'tokenSource',
+			type: 'options',
+			noDataExpression: true,
+			options: [
+				{ name: 'The Token in Use', value: 'current' },
+				{ name: 'Another Token', value: 'given' },
+			],
+			default: 'current',
+			wire: { local: true },
+		},
+		{
 			displayName: 'Token',
 			name: 'token',
 			type: 'string',
 			typeOptions: { password: true },
 			required: true,
 			default: '',
-			description:
-				'An access or refresh token to revoke in place of the one that these nodes are using',
-		}),
+			description: 'An access or refresh token of this client',
+			displayOptions: { show: { tokenSource: ['given'] } },
+		},
 	),
 };
