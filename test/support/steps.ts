@@ -33,3 +33,12 @@ export function rowsOf(
 ) {
 	return Array.from({ length: count }, (_, index) => row(index));
 }
+
+/** The simplest write: a task whose content names its input row. */
+export function taskStep(parameters: IDataObject = {}) {
+	return step('task.create', {
+		content: '=Task {{ $json.index }}',
+		dueDate: '2027-07-01',
+		...parameters,
+	});
+}

@@ -65,6 +65,14 @@ export class VirtualClock {
 		return this.timers.filter(({ isSleep }) => isSleep).length;
 	}
 
+	async until(condition: () => boolean) {
+		while (!condition()) await new Promise((resolve) => setTimeout(resolve, 2));
+	}
+
+	async untilSleeping(count = 1) {
+		await this.until(() => this.sleepers >= count);
+	}
+
 	schedule(ms: number, fire: () => void, isSleep: boolean) {
 		this.idleTicks = 0;
 		this.timers.push({ at: Date.now() + ms, fire, isSleep });

@@ -1,0 +1,76 @@
+import { SEED } from '../../sandbox/clinic';
+import { byId, rowsOf, step } from '../support/steps';
+import { useClinic } from '../support/useClinic';
+import { runStep } from '../support/workflows';
+
+const book = (parameters) =>
+	step('booking.create', {
+		patientId: byId(SEED.patients.sian),
+		serviceVariantId: byId(SEED.variants.consultation),
+		...parameters,
+	});
+const nextFree = book({ timing: 'nextFreeSlot' });
+
+it('gives each row the next free slot in turn, and emails nobody', async () => {
+	const { clinic, run, sent } = await useClinic();
+	const emails = clinic.sentEmails.length;
+	const { json } = await run(nextFree, { rows: rowsOf(3) });
+
+	const starts = json.map(({ start_time }) => start_time);
+	expect(starts).toEqual([...new Set(starts)].sort());
+	expect(starts).toHaveLength(3);
+	expect(sent('GET', '/v1/services')).toHaveLength(1);
+	expect(clinic.sentEmails).toHaveLength(emails);
+});
+
+it('never books a second slot on a retry, and outputs the first booking', async () => {
+	const { clinic, run, sent } = await useClinic();
+	const before = clinic.data.bookings.size;
+	clinic.faults.add({ kind: 'errorAfter', method: 'POST' });
+	clinic.faults.add({ kind: 'gatewayHtml', method: 'POST', times: 7 });
+	const { json } = await run(nextFree, { settings: { retryOnFail: true, waitBetweenTries: 1 } });
+
+	expect(sent('POST')).toHaveLength(9);
+	expect(sent('GET', '/v1/next_availability_slot')).toHaveLength(1);
+	expect(clinic.data.bookings.size - before).toBe(1);
+	expect(json[0].patient_id).toBe(SEED.patients.sian);
+});
+
+it('looks for another slot on a retry when its slot was taken', async () => {
+	const { clinic, run, sent } = await useClinic();
+	clinic.faults.add({
+		kind: 'reply',
+		method: 'POST',
+		status: 422,
+		body: { error: { message: 'Taken' } },
+	});
+	const { json } = await run(nextFree, { settings: { retryOnFail: true, waitBetweenTries: 1 } });
+
+	expect(json).toHaveLength(1);
+	expect(sent('GET', '/v1/next_availability_slot')).toHaveLength(2);
+});
+
+it('says so when there is no free slot', async () => {
+	const { clinic, run, sent } = await useClinic();
+	clinic.faults.add({
+		kind: 'reply',
+		path: '/v1/next_availability_slot',
+		status: 404,
+		body: { error: { message: 'None' } },
+	});
+	const { error } = await run(nextFree);
+
+	expect(error.message).toContain('No free slot was found');
+	expect(sent('POST')).toEqual([]);
+});
+
+it('needs no other scope when the service is given', async () => {
+	const { clinic } = await useClinic();
+	const client = clinic.addClient({ scopes: ['bookings.create'] });
+	const startTime = '02/01/2040 10:00';
+
+	expect((await runStep(client, book({ startTime }))).error.description).toContain('services.read');
+	expect(
+		(await runStep(client, book({ startTime, serviceId: byId(SEED.services.consultation) }))).error,
+	).toBeUndefined();
+});

@@ -1,0 +1,215 @@
+import { rowsOf, step, taskStep } from '../../support/steps';
+import { useClinic } from '../../support/useClinic';
+import { runStep } from '../../support/workflows';
+
+const gaps = (requests) => requests.slice(1).map(({ at }, index) => at - requests[index].at);
+
+describe('retries', () => {
+	it.each([
+		'rateLimit',
+		'conflict',
+		'serverError',
+		'gatewayHtml',
+		'dropBefore',
+		'dropAfter',
+		'errorAfter',
+		'stall',
+		'stallAfter',
+		'expireToken',
+	] as const)('stores a write once through %s, with the same key and body', async (kind) => {
+		const { clinic, run, sent } = await useClinic();
+		const before = clinic.data.tasks.size;
+		clinic.faults.add({ kind });
+		const { json } = await run(taskStep({ content: '={{ $now.toMillis() }}' }));
+
+		const [first, second] = sent('POST');
+		expect(json).toEqual([expect.objectContaining({ object: 'human_task' })]);
+		expect(clinic.data.tasks.size - before).toBe(1);
+		expect(second.headers['idempotency-key']).toBe(first.headers['idempotency-key']);
+		expect(second.body).toEqual(first.body);
+	});
+
+	it.each([
+		['rateLimit', 90],
+		['conflict', 7],
+	] as const)('waits for the Retry-After of %s', async (kind, seconds) => {
+		const { clinic, run, sent } = await useClinic();
+		clinic.faults.add({ kind, retryAfter: seconds });
+		await run(taskStep());
+
+		const [gap] = gaps(sent('POST'));
+		expect(gap).toBeGreaterThanOrEqual(seconds * 1000);
+		expect(gap).toBeLessThan(seconds * 1000 + 5000);
+	});
+
+	it('backs off further each time, with jitter, and then gives up', async () => {
+		const waits = [];
+		for (const random of [0, 0.99]) {
+			const { clinic, run, sent } = await useClinic();
+			const spy = jest.spyOn(Math, 'random').mockReturnValue(random);
+			clinic.faults.add({ kind: 'serverError', times: Infinity });
+			const { error } = await run(taskStep()).finally(() => spy.mockRestore());
+
+			expect(error.message).toContain('The API had a fault (HTTP 500)');
+			expect(error.description).toContain('unconfirmed');
+			waits.push(gaps(sent('POST')));
+		}
+		const [shortest, longest] = waits;
+		expect(shortest).toHaveLength(7);
+		expect(shortest[4]).toBeGreaterThanOrEqual(8000);
+		expect(longest[4] - shortest[4]).toBeGreaterThan(5000);
+	});
+
+	it('waits at most 10 minutes for one request', async () => {
+		const { clinic, run, sent } = await useClinic();
+		clinic.faults.add({ kind: 'rateLimit', times: Infinity });
+		const started = Date.now();
+		const { error } = await run(taskStep());
+
+		expect(error.message).toContain('rate limit');
+		expect(error.description).not.toContain('unconfirmed');
+		expect(sent('POST').length).toBeGreaterThanOrEqual(9);
+		expect(Date.now() - started).toBeLessThanOrEqual(600_000);
+	});
+
+	it('does not repeat a request that the API refused', async () => {
+		const { run, sent } = await useClinic();
+		const { error } = await run(taskStep({ options: { extraFields: '{"is_urgent": "very"}' } }));
+
+		expect(error.message).toContain('is_urgent');
+		expect(sent('POST')).toHaveLength(1);
+	});
+
+	it('rides out a server that is down for a while', async () => {
+		const { clinic, clock, run } = await useClinic();
+		await clinic.goDown();
+		clock.frozen = true;
+		const running = run(taskStep());
+		await clock.untilSleeping();
+		await clinic.comeUp();
+		clock.frozen = false;
+
+		expect((await running).json).toHaveLength(1);
+	});
+});
+
+describe('canceling', () => {
+	it.each([
+		['a Retry-After', 'rateLimit', 1],
+		['its pacing', undefined, 30],
+	] as const)('ends a wait for %s, and sends nothing more', async (_, kind, expected) => {
+		const { clinic, clock, run, sent } = await useClinic();
+		if (kind) clinic.faults.add({ kind });
+		clock.frozen = true;
+		const running = run(taskStep(), {
+			rows: rowsOf(35),
+			settings: { onError: 'continueRegularOutput' },
+		});
+		await clock.untilSleeping();
+		running.cancel();
+		const { run: execution } = await running;
+		clock.advance(120_000);
+		await run(step('organization.get'));
+
+		expect(execution.status).toBe('canceled');
+		expect(sent('POST')).toHaveLength(expected);
+	});
+
+	it('drops a request that is in flight', async () => {
+		const { clinic, clock, run } = await useClinic();
+		clinic.faults.add({ kind: 'stall' });
+		clock.frozen = true;
+		const running = run(taskStep());
+		await clock.until(() => clinic.stalled === 1);
+		running.cancel();
+		await running;
+		await clock.until(() => clinic.stalled === 0);
+
+		expect(clinic.requests).toHaveLength(2);
+	});
+});
+
+describe('failures', () => {
+	it('names each field that the API named, and the request id', async () => {
+		const { clinic, run } = await useClinic();
+		const errors = [
+			{ code: 'blank', param: 'content', message: 'is blank' },
+			{ code: 'past', param: 'due_date', message: 'is in the past' },
+		];
+		clinic.faults.add({
+			kind: 'reply',
+			status: 422,
+			headers: { 'Acme-Developer-Platform-API-Request-Id': 'req-42' },
+			body: {
+				error: {
+					type: 'invalid_request_error',
+					code: 'invalid',
+					message: 'Validation failed.',
+					errors,
+				},
+			},
+		});
+		const { error } = await run(taskStep());
+
+		expect(error.message).toBe(
+			'The API refused the request: Validation failed; content: is blank; due_date: is in the past (item 1; 0 items were written)',
+		);
+		expect(error.description).toMatch(/Request ID: \S+/);
+		expect(error).toMatchObject({ httpCode: '422', context: { itemIndex: 0 } });
+	});
+
+	it('names the missing scope', async () => {
+		const { clinic } = await useClinic();
+		const { error } = await runStep(clinic.addClient({ scopes: ['patients.read'] }), taskStep());
+
+		expect(error.description).toContain('"human_tasks.create"');
+	});
+
+	it.each([
+		['a page', { kind: 'htmlOk' }],
+		['an empty body', { kind: 'reply', status: 200, body: '' }],
+		['a bare value', { kind: 'reply', status: 200, body: '"ok"' }],
+	] as const)('fails on a 200 with %s', async (_, fault) => {
+		const { clinic, run } = await useClinic();
+		clinic.faults.add(fault);
+		const { error } = await run(taskStep());
+
+		expect(error.message).toContain('is not JSON');
+		expect(error.description).toContain('unconfirmed');
+	});
+
+	it('does not follow a redirect with the token', async () => {
+		const { clinic, run } = await useClinic();
+		const elsewhere = await useClinic();
+		clinic.faults.add({
+			kind: 'reply',
+			status: 307,
+			headers: { location: `${elsewhere.clinic.url}/v1/organization` },
+			body: '',
+		});
+		const { error } = await run(step('organization.get'));
+
+		expect(error.message).toContain('redirect');
+		expect(elsewhere.clinic.requests).toEqual([]);
+	});
+
+	it('keeps the secret and the token out of the saved execution, even when they are echoed', async () => {
+		const { clinic, credentials, run } = await useClinic();
+		await run(step('organization.get'));
+		const secrets = [credentials.clientSecret, ...clinic.issuedTokens];
+		clinic.faults.add({
+			kind: 'reply',
+			status: 400,
+			body: { error: { message: `Saw ${secrets.join(' and ')}` } },
+		});
+		const refused = await run(taskStep());
+		clinic.faults.add({ kind: 'reply', status: 200, body: { token: secrets[1] } });
+		const described = await run(step('token.get'));
+		clinic.faults.add({ kind: 'dropBefore', times: Infinity });
+		const lost = await run(taskStep());
+
+		expect(refused.error.message).toContain('Saw [hidden] and [hidden]');
+		const saved = JSON.stringify([refused.run, described.run, lost.run]);
+		expect(secrets.filter((secret) => saved.includes(secret))).toEqual([]);
+	});
+});

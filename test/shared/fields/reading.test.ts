@@ -1,0 +1,285 @@
+import { byId, step, taskStep } from '../../support/steps';
+import { useClinic } from '../../support/useClinic';
+
+const ID = '3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b';
+const NOTHING = '={{ $json.missing }}';
+const ACCEPT = { kind: 'reply', status: 200, body: { id: ID, data: [] } } as const;
+
+const updatePatient = (updateFields) =>
+	step('patient.update', { patientId: byId(ID), updateFields });
+const book = (parameters) =>
+	step('booking.create', {
+		patientId: byId(ID),
+		serviceId: byId(ID),
+		serviceVariantId: byId(ID),
+		startTime: '01/07/2027 09:00',
+		...parameters,
+	});
+const period = (additionalFields) => step('availabilityPeriod.create', { additionalFields });
+const weekly = (rule) =>
+	period({
+		recurrence: {
+			rule: {
+				recurringStartDate: '01/07/2027',
+				recurringStartTime: '9am',
+				recurringEndTime: '5pm',
+				...rule,
+			},
+		},
+	});
+const result = (parameters) =>
+	step('testResult.create', { patientId: byId(ID), title: 'Bloods', ...parameters });
+const resultItems = (...item) => result({ additionalFields: { testResultItems: { item } } });
+
+async function requestFor(what, row = {}) {
+	const { clinic, run } = await useClinic();
+	clinic.faults.add(ACCEPT);
+	const { error } = await run(what, { rows: [row] });
+	expect(error).toBeUndefined();
+	return clinic.requests.at(-1);
+}
+
+describe('what is sent', () => {
+	it('converts a row as a receptionist typed it', async () => {
+		const row = {
+			firstName: ' Siân ',
+			lastName: "O'Brien-Nguyễn",
+			dateOfBirth: 31140,
+			sex: 'F',
+			mobile: 7700900123,
+			phone: '+33 6 39 98 12 34',
+			nhsNumber: '999 000 0018',
+			countryCode: 'England',
+			isOptedOutOfSms: 'No',
+			email: '',
+		};
+		const additionalFields = Object.fromEntries(
+			Object.keys(row).map((name) => [name, `={{ $json.${name} }}`]),
+		);
+
+		expect((await requestFor(step('patient.create', { additionalFields }), row)).body).toEqual({
+			first_name: 'Siân',
+			last_name: "O'Brien-Nguyễn",
+			date_of_birth: '1985-04-03',
+			sex: 'female',
+			mobile: '07700900123',
+			mobile_country_dial_code: 'GB',
+			phone: '639981234',
+			phone_country_dial_code: 'FR',
+			nhs_number: '9990000018',
+			country_code: 'GB',
+			is_opted_out_of_sms: false,
+		});
+	});
+
+	it('never erases with a blank, and does with Fields to Clear', async () => {
+		const { body } = await requestFor(
+			updatePatient({
+				city: 'Leeds',
+				email: NOTHING,
+				postcode: '  ',
+				isOptedOutOfSms: NOTHING,
+				sex: '={{ null }}',
+				mobile: NOTHING,
+				mobileCountryDialCode: 'FR',
+				fieldsToClear: ['address_line_2'],
+			}),
+		);
+		expect(body).toEqual({ city: 'Leeds', address_line_2: null });
+	});
+
+	it.each(['=1+1', '{{ 1+1 }}', '={{ $env }}'])('leaves the text %s as it is', async (text) => {
+		expect((await requestFor(updatePatient({ city: '={{ $json.text }}' }), { text })).body).toEqual(
+			{ city: text },
+		);
+	});
+
+	it('shows plain text as typed in an HTML field, and passes HTML only when it was chosen', async () => {
+		const content = 'BP <120 & stable\n<b>Call</b>';
+		expect((await requestFor(taskStep({ content }))).body.content).toBe(
+			'BP &lt;120 &amp; stable<br>&lt;b&gt;Call&lt;/b&gt;',
+		);
+		expect(
+			(await requestFor(taskStep({ content, options: { textFormat: 'html' } }))).body.content,
+		).toBe(content);
+	});
+
+	it("reads the picker's times as London time although n8n runs in New York, and does not notify by default", async () => {
+		const { body } = await requestFor(
+			book({
+				startTime: '2027-07-01T09:00:00',
+				additionalFields: { endTime: "={{ DateTime.fromISO('2027-07-01T04:30:00') }}" },
+			}),
+		);
+		expect(body).toMatchObject({
+			start_time: '2027-07-01T08:00:00Z',
+			end_time: '2027-07-01T08:30:00Z',
+			notify_patient: false,
+		});
+	});
+
+	it('tidies an id, lets an unknown code through, and merges Extra Fields last', async () => {
+		const { path, body } = await requestFor(
+			step('booking.update', {
+				bookingId: byId(` ${ID.toUpperCase()} `),
+				updateFields: { status: '={{ "in_theatre" }}', isRemote: true },
+				options: { extraFields: '={{ { is_remote: false, room: 4 } }}' },
+			}),
+		);
+
+		expect(path).toBe(`/v1/bookings/${ID}`);
+		expect(body).toEqual({
+			status: 'in_theatre',
+			is_remote: false,
+			room: 4,
+			notify_patient: false,
+		});
+	});
+
+	it('sends only what a result item states, zero included, and drops an empty one', async () => {
+		const { body } = await requestFor(
+			resultItems(
+				{ observationName: 'CRP', observationValue: '<0.5', referenceRangeLowerBound: '0' },
+				{ observationName: NOTHING },
+				{ observationValue: '0', isAbnormal: '={{ "Y" }}' },
+			),
+		);
+		expect(body).toEqual({
+			patient_id: ID,
+			title: 'Bloods',
+			automatically_create_resource_permission_for_patient: false,
+			notify_patient_of_resource_permission: false,
+			test_result_items: [
+				{
+					observation_name: 'CRP',
+					observation_value: 0.5,
+					observation_value_precision: '<',
+					reference_range_lower_bound: 0,
+				},
+				{ observation_value: 0, is_abnormal: true },
+			],
+		});
+	});
+
+	it('completes a recurrence from its first date', async () => {
+		expect((await requestFor(weekly({}))).body).toEqual({
+			is_recurring: true,
+			recurring_strategy: 'simple',
+			recurring_interval_in_seconds: 604800,
+			recurring_day_number_of_week: 4,
+			recurring_start_date: '2027-07-01',
+			recurring_start_time: '09:00:00',
+			recurring_end_time: '17:00:00',
+		});
+	});
+
+	it.each(['Thursday', 'thu', 4])('takes %j as a weekday', async (day) => {
+		const { body } = await requestFor(
+			weekly({ recurringDayNumberOfWeek: `={{ ${JSON.stringify(day)} }}` }),
+		);
+		expect(body.recurring_day_number_of_week).toBe(4);
+	});
+});
+
+describe('what is refused before any request', () => {
+	const patients = (filters) => step('patient.getAll', { filters });
+
+	it.each([
+		[
+			"'Date of Birth' seems to have its day and month swapped",
+			updatePatient({ dateOfBirth: '12/25/1970' }),
+		],
+		[
+			"'Opted Out of SMS' is neither yes nor no",
+			updatePatient({ isOptedOutOfSms: '={{ "maybe" }}' }),
+		],
+		['contradicts another field', updatePatient({ city: 'Leeds', fieldsToClear: ['city'] })],
+		[
+			"'Fields to Clear' is not one of the choices",
+			updatePatient({ fieldsToClear: '={{ ["last_name"] }}' }),
+		],
+		["'Patient' is empty", step('patient.get', { patientId: byId(NOTHING) })],
+		["'Patient' is not an ID", step('patient.get', { patientId: byId('../patients') })],
+		["'Patient' is not an ID", step('patient.get', { patientId: byId('a?b=c') })],
+		[
+			"'Patient' is empty, and without it",
+			step('invoice.getAll', { filters: { patientId: byId(NOTHING) } }),
+		],
+		[
+			"'Booking' is empty, and without it",
+			step('letter.getAll', { filters: { bookingId: byId('') } }),
+		],
+		["'Email' is empty, and without it", patients({ email: NOTHING })],
+		["'Last Name' is empty, and without it", patients({ firstName: 'Ada', lastName: ' ' })],
+		["'Phone Number' is empty, and without it", patients({ phoneNumber: NOTHING })],
+		["'Date of Birth' is empty, and without it", patients({ dateOfBirth: NOTHING })],
+		["'Patient IDs' is empty, and without it", patients({ ids: '={{ [] }}' })],
+		[
+			'has a filter with no value',
+			step('note.getAll', { options: { extraQuery: '{"patient_id": ""}' } }),
+		],
+		["'Extra Fields (JSON)' is not a JSON object", taskStep({ options: { extraFields: '{oops' } })],
+		["'Due Date' is an invalid date", taskStep({ dueDate: "={{ DateTime.fromISO('soon') }}" })],
+		[
+			'every field is empty',
+			step('patient.create', { additionalFields: { lastName: NOTHING, isOptedOutOfSms: false } }),
+		],
+		["'Start Time' has no time of day", book({ startTime: '2027-07-01' })],
+		["'Start Time' has no time of day", book({ startTime: '2027-07-01T00:00:00' })],
+		[
+			"'End Time' is not after 'Start Time'",
+			book({ additionalFields: { endTime: '01/07/2027 09:00' } }),
+		],
+		[
+			"A recall has no 'Status'",
+			book({
+				timing: 'recall',
+				recallDueDate: '01/07/2027',
+				additionalFields: { status: 'confirmed' },
+			}),
+		],
+		["'To' is empty", step('booking.getAll', { startTimeFrom: '01/07/2027' })],
+		[
+			"'To' is before 'From'",
+			step('booking.getAll', { startTimeFrom: '02/07/2027', startTimeTo: '01/07/2027' }),
+		],
+		[
+			"'End Date' is before 'Start Date'",
+			step('agenda.getAll', {
+				clinicianId: byId(ID),
+				startDate: '02/07/2027',
+				endDate: '01/07/2027',
+			}),
+		],
+		[
+			'nothing to search for',
+			step('organization.search', { filters: { organizationType: 'gp_practice' } }),
+		],
+		["'Name' is too short", step('organization.search', { filters: { name: 'A' } })],
+		['The period has no times', period({ notes: 'Away' })],
+		["'Until' in 'Recurrence' is empty", weekly({ recurringEndTime: '' })],
+		["'Until' is not after 'From'", weekly({ recurringEndTime: '8am' })],
+		["'Last Date' is not after 'First Date'", weekly({ recurringEndDate: '01/07/2027' })],
+		["does not fall on its 'Weekday'", weekly({ recurringDayNumberOfWeek: '1' })],
+		[
+			"'File URL' is not an HTTPS address",
+			result({ fileSource: 'url', fileUrl: 'http://files.example.com/a.pdf' }),
+		],
+		[
+			"'Value' in entry 2 of 'Result Items' has a comma",
+			resultItems({ observationValue: '5.4' }, { observationValue: '5,4' }),
+		],
+		[
+			'contradicts another field',
+			resultItems({ observationValue: '<0.5', observationValuePrecision: '>' }),
+		],
+	])('%s', async (message, what) => {
+		const { clinic, run } = await useClinic();
+		const { error } = await run(what);
+
+		expect(error.message).toContain(message);
+		expect(error.message).toContain('(item 1');
+		expect(error.description).toBeTruthy();
+		expect(clinic.requests).toEqual([]);
+	});
+});

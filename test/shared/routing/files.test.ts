@@ -1,0 +1,357 @@
+import { randomBytes } from 'node:crypto';
+
+import { byId, rowsOf, step } from '../../support/steps';
+import { useClinic } from '../../support/useClinic';
+import { retryExecution } from '../../support/workflows';
+
+const MB = 1024 * 1024;
+const WAIT = { waitUntilFinished: true };
+const CONTINUE = { onError: 'continueErrorOutput' } as const;
+const FORBIDDEN = { kind: 'reply', status: 403, body: { error: { message: 'Disabled' } } } as const;
+
+function fileItem(fileName, content = Buffer.from(`Contents of ${fileName}`)) {
+	return {
+		json: { title: fileName },
+		binary: { data: { data: content.toString('base64'), mimeType: 'application/pdf', fileName } },
+	};
+}
+
+const pairs = (items) => items.map(({ json, pairedItem }) => [pairedItem.item, json.title]);
+
+async function useRecords(options?) {
+	const setup = await useClinic(options);
+	const patientId = byId(setup.clinic.data.patients.all()[0].id);
+	const before = setup.clinic.data.testResults.size;
+	return {
+		...setup,
+		patientId,
+		stored: () => setup.clinic.data.testResults.size - before,
+		results: (operation, parameters = {}) =>
+			step(`testResult.${operation}`, { patientId, title: '={{ $json.title }}', ...parameters }),
+	};
+}
+
+describe('uploads and downloads', () => {
+	it('returns the bytes that were uploaded, and never shows the file host the token', async () => {
+		const { clinic, clock, run, results } = await useRecords();
+		const content = randomBytes(50_000);
+		const uploaded = await run(results('create', { fileSource: 'binary', options: WAIT }), {
+			items: [fileItem('bloods.pdf', content)],
+		});
+		clock.advance(10_000);
+		const { items } = await run(
+			step('testResult.download', {
+				testResultId: byId(uploaded.json[0].id),
+				binaryPropertyName: 'report',
+			}),
+		);
+
+		expect(items[0].binary.report).toMatchObject({
+			data: content.toString('base64'),
+			fileName: 'bloods.pdf',
+		});
+		expect(
+			clinic.requests
+				.filter(({ host }) => host === 'files')
+				.map(({ headers }) => headers.authorization),
+		).toEqual([undefined]);
+	});
+
+	it.each([
+		['larger than the 7 MB', [fileItem('big.pdf', Buffer.alloc(7 * MB + 1))]],
+		['is empty', [fileItem('empty.pdf', Buffer.alloc(0))]],
+		["binary file 'data'", [{ json: { title: 'No file' } }]],
+	])('refuses unsent: %s', async (message, items) => {
+		const { clinic, run, results } = await useRecords();
+		const { error } = await run(results('create', { fileSource: 'binary' }), { items });
+
+		expect(error.message).toContain(message);
+		expect(clinic.requests).toEqual([]);
+	});
+
+	it('says that a file is still being scanned, still being generated, or not there', async () => {
+		const { clock, run, results } = await useRecords({
+			importMs: 0,
+			scanMs: 60_000,
+			reportMs: 60_000,
+		});
+		const scanned = await run(results('create', { fileSource: 'binary' }), {
+			items: [fileItem('a.pdf')],
+		});
+		const bare = await run(results('create'), { rows: [{ title: 'Bare' }] });
+		const report = await run(
+			step('report.create', { additionalFields: { reportType: 'bookings' } }),
+		);
+		clock.advance(1000);
+		const messageOf = async (what) => (await run(what)).error.message;
+
+		expect(
+			await messageOf(step('testResult.download', { testResultId: byId(scanned.json[0].id) })),
+		).toContain('still being scanned');
+		expect(
+			await messageOf(step('testResult.download', { testResultId: byId(bare.json[0].id) })),
+		).toContain('has no file');
+		expect(await messageOf(step('file.download', { fileId: byId(report.json[0].id) }))).toContain(
+			'still being generated',
+		);
+	});
+
+	it('follows a redirect without the token, and refuses a link that is not HTTPS', async () => {
+		const { clinic, run } = await useClinic();
+		const download = step('letter.download', { letterId: byId(clinic.data.letters.all()[0].id) });
+		const linkTo = (download_url) =>
+			clinic.faults.add({ kind: 'reply', status: 200, body: { download_url } });
+		linkTo(`${clinic.url}/moved`);
+		clinic.faults.add({
+			kind: 'reply',
+			path: '/moved',
+			status: 302,
+			headers: { location: '/here.txt' },
+			body: '',
+		});
+		clinic.faults.add({ kind: 'reply', path: '/here.txt', status: 200, body: 'Dear Doctor' });
+		const moved = await run(download);
+		linkTo('file:///letter.pdf');
+		const refused = await run(download);
+
+		expect(Buffer.from(moved.items[0].binary.data.data, 'base64').toString()).toBe('Dear Doctor');
+		expect(
+			clinic.requests
+				.filter(({ path }) => /moved|here/.test(path))
+				.map(({ headers }) => headers.authorization),
+		).toEqual([undefined, undefined]);
+		expect(refused.error.message).toContain('not a public HTTPS address');
+	});
+
+	it('attaches files to a lead, and names the lead when one fails', async () => {
+		const { run } = await useClinic();
+		const attachment = [
+			{ fileSource: 'binary', binaryPropertyName: 'data' },
+			{ fileSource: 'url', fileUrl: 'https://files.example.com/referral.pdf' },
+		];
+		const create = step('lead.create', {
+			additionalFields: { firstName: 'Ada', lastName: 'Test', attachments: { attachment } },
+			simplify: false,
+			options: WAIT,
+		});
+		const { json, errorItems } = await run(create, {
+			items: [fileItem('scan.pdf'), fileItem('corrupt.pdf')],
+			settings: CONTINUE,
+		});
+
+		expect(json[0].attachments.map(({ filename }) => filename)).toEqual([
+			'scan.pdf',
+			'referral.pdf',
+		]);
+		expect(errorItems[0].json.error).toMatch(
+			/could not import.*The write itself went through.*the lead [0-9a-f-]{36}/,
+		);
+	});
+
+	it('does not pass a failed import off as written when it is retried with another file', async () => {
+		const { credentials, run, results } = await useRecords();
+		const from = (name) =>
+			results('create', {
+				fileSource: 'url',
+				fileUrl: `https://files.example.com/${name}.pdf`,
+				options: WAIT,
+			});
+		const failed = await run(from('corrupt'), { rows: [{ title: 'Bloods' }] });
+		const retried = await retryExecution(credentials, failed, from('good'));
+
+		expect(failed.error.message).toMatch(/could not import.*0 items were written/);
+		expect(retried.error.message).toContain('An earlier try of this item failed');
+	});
+});
+
+describe('Create Many', () => {
+	const titled = (count) => rowsOf(count, (index) => ({ title: `Result ${index}` }));
+	const batchSizes = (sent) => sent('POST').map(({ body }) => body.items.length);
+
+	it('stores 1,000 results in 10 writes, each linked to its row', async () => {
+		const { run, sent, results, stored } = await useRecords();
+		const { items } = await run(results('createMany'), { rows: titled(1000) });
+
+		expect(batchSizes(sent)).toEqual(Array(10).fill(100));
+		expect(stored()).toBe(1000);
+		expect(pairs(items)).toEqual(titled(1000).map(({ title }, index) => [index, title]));
+	});
+
+	it('splits sooner by size, and reads each file only when its batch goes', async () => {
+		const { run, sent, results } = await useRecords();
+		const items = ['a', 'b', 'c'].map((name) => fileItem(`${name}.pdf`, Buffer.alloc(3 * MB)));
+		const last = items[2].binary.data.data;
+		const batchesSentAtEachRead = [];
+		Object.defineProperty(items[2].binary.data, 'data', {
+			get: () => (batchesSentAtEachRead.push(sent('POST').length), last),
+		});
+		await run(results('createMany', { fileSource: 'binary' }), { items });
+
+		expect(batchSizes(sent)).toEqual([2, 1]);
+		expect(batchesSentAtEachRead).toContain(1);
+	});
+
+	it('lets the other rows through when one fails its checks, or sends nothing if that stops the workflow', async () => {
+		const { run, sent, results } = await useRecords();
+		const rows = [{ title: 'A' }, { title: '' }, { title: 'C' }];
+		const stopped = await run(results('createMany'), { rows });
+		expect(stopped.error.message).toBe("'Title' is empty (item 2; 0 items were written)");
+		expect(sent('POST')).toEqual([]);
+
+		const { items, errorItems } = await run(results('createMany'), { rows, settings: CONTINUE });
+		expect(pairs(items)).toEqual([
+			[0, 'A'],
+			[2, 'C'],
+		]);
+		expect(pairs(errorItems)).toEqual([[1, '']]);
+	});
+
+	it('reports every row of a refused batch as unconfirmed, and resends no part of it', async () => {
+		const { clinic, run, sent, results } = await useRecords();
+		clinic.faults.add({
+			kind: 'reply',
+			status: 422,
+			body: { error: { message: 'items[3] is invalid' } },
+		});
+		const { items, errorItems } = await run(results('createMany'), {
+			rows: titled(105),
+			settings: CONTINUE,
+		});
+
+		expect(batchSizes(sent)).toEqual([100, 5]);
+		expect(items).toHaveLength(5);
+		expect(
+			errorItems.filter(({ json }) => /unconfirmed.*items 1 to 100/.test(json.error)),
+		).toHaveLength(100);
+	});
+
+	it('stores each row once when the execution is retried', async () => {
+		const { clinic, credentials, run, results, stored } = await useRecords();
+		clinic.faults.add({ ...FORBIDDEN, skip: 1 });
+		const failed = await run(results('createMany'), { rows: titled(250) });
+		const { json } = await retryExecution(credentials, failed, results('createMany'));
+
+		expect(failed.error.message).toContain('(item 101; 100 items were written)');
+		expect(json).toHaveLength(250);
+		expect(stored()).toBe(250);
+	});
+
+	it('loses no row when a retry finds that a row in the middle has become valid', async () => {
+		const { clinic, run, sent, results, stored } = await useRecords();
+		clinic.faults.add(FORBIDDEN);
+		const rows = titled(5);
+		Object.defineProperty(rows[2], 'title', {
+			enumerable: true,
+			get: () => (sent('POST').length > 0 ? 'Late' : ''),
+		});
+		const { json } = await run(results('createMany'), {
+			rows,
+			settings: { onError: 'continueRegularOutput', retryOnFail: true, waitBetweenTries: 1 },
+		});
+
+		expect(json.map(({ title }) => title)).toEqual([
+			'Result 0',
+			'Result 1',
+			'Late',
+			'Result 3',
+			'Result 4',
+		]);
+		expect(stored()).toBe(5);
+	});
+
+	it("keeps each row's own key once-only, however the rows are grouped", async () => {
+		const { run, results, stored } = await useRecords();
+		const keyed = results('createMany', { options: { idempotencyKey: '={{ $json.title }}' } });
+		await run(keyed, { rows: titled(3) });
+		await run(keyed, { rows: titled(5).slice(1) });
+
+		expect(stored()).toBe(5);
+	});
+
+	it.each(['testResult', 'letter'])(
+		'gives each %s as its record or its failure after waiting',
+		async (resource) => {
+			const { run, patientId } = await useRecords();
+			const title = '={{ $json.title }}';
+			const create = step(`${resource}.createMany`, {
+				patientId,
+				title,
+				fileSource: 'binary',
+				additionalFields: { title },
+				options: WAIT,
+			});
+			const { items, errorItems } = await run(create, {
+				items: ['a.pdf', 'corrupt.pdf', 'c.pdf'].map((name) => fileItem(name)),
+				settings: CONTINUE,
+			});
+
+			expect(pairs(items)).toEqual([
+				[0, 'a.pdf'],
+				[2, 'c.pdf'],
+			]);
+			expect(errorItems).toMatchObject([
+				{ json: { error: expect.stringContaining('could not import') }, pairedItem: { item: 1 } },
+			]);
+		},
+	);
+
+	it('matches files to rows by id when only some rows have one', async () => {
+		const { run, results } = await useRecords();
+		const options = { ...WAIT, extraFields: '={{ $json.file ? { file_url: $json.file } : {} }}' };
+		const rows = [
+			{ title: 'Plain' },
+			{ title: 'First', file: 'https://files.example.com/1.pdf' },
+			{ title: 'Second', file: 'https://files.example.com/2.pdf' },
+		];
+		const { json } = await run(results('createMany', { options }), { rows });
+
+		expect(json.map(({ title, filename }) => [title, filename])).toEqual([
+			['Plain', null],
+			['First', '1.pdf'],
+			['Second', '2.pdf'],
+		]);
+	});
+});
+
+describe('waiting', () => {
+	it('gives the files of an import batch as records and failures', async () => {
+		const { run, results } = await useRecords();
+		const pending = await run(results('createMany', { fileSource: 'binary' }), {
+			items: [fileItem('a.pdf'), fileItem('corrupt.pdf')],
+		});
+		const importBatchId = byId(pending.json[0].remote_file_import_batch_id);
+		const { json, errorItems } = await run(step('importBatch.wait', { importBatchId }), {
+			settings: CONTINUE,
+		});
+
+		expect(json).toMatchObject([{ object: 'test_result', title: 'a.pdf' }]);
+		expect(errorItems[0].json.error).toContain('File 2 of 2: The API could not import');
+	});
+
+	it('ends at the time limit, saying that the write stands', async () => {
+		const { run, results } = await useRecords({ importMs: 3_600_000 });
+		const started = Date.now();
+		const { error } = await run(
+			results('create', { fileSource: 'binary', options: { ...WAIT, maxWaitSeconds: 45 } }),
+			{ items: [fileItem('a.pdf')] },
+		);
+
+		expect(error.message).toMatch(/still being imported.*1 item was written/);
+		expect(error.description).toContain('do not send this item again');
+		expect(Date.now() - started).toBeGreaterThanOrEqual(45_000);
+		expect(Date.now() - started).toBeLessThan(55_000);
+	});
+
+	it('gives a report as its file', async () => {
+		const { run } = await useClinic();
+		const { items } = await run(
+			step('report.create', { additionalFields: { reportType: 'bookings' }, options: WAIT }),
+		);
+
+		expect(items[0].json.status).toBe('succeeded');
+		expect(items[0].binary.data).toMatchObject({
+			mimeType: 'text/csv',
+			fileName: expect.stringMatching(/\.csv$/),
+		});
+	});
+});
