@@ -20,7 +20,7 @@ export interface Page {
 	serverTime?: number;
 }
 
-function brokenList(cause: string): Failure {
+export function brokenList(cause: string): Failure {
 	return new Failure(
 		`The API sent a list that ${cause}`,
 		'The result would have been incomplete, so none is given. Try again, and tell the provider if it lasts.',

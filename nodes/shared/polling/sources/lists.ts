@@ -3,7 +3,7 @@ import type { IDataObject } from 'n8n-workflow';
 import { Failure, settle } from '../../api/failure';
 import { stringOf } from '../../api/json';
 import type { ListRequest } from '../../api/pages';
-import { readPage } from '../../api/pages';
+import { brokenList, readPage } from '../../api/pages';
 import { timestamp } from '../../api/windows';
 import type { Position } from '../checkpoint';
 import type { Lane, Source } from '../event';
@@ -36,7 +36,8 @@ const LOST_PLACE_STATUSES = [400, 404, 422];
 
 /** Reads lists a page at a time, for one poll. */
 export class Pager {
-	private readonly reached = new Set<Position>();
+	/** The places reached in this poll, each with the cursors that led there. */
+	private readonly reached = new Map<Position, string[]>();
 
 	constructor(private readonly scan: Scan) {}
 
@@ -57,8 +58,11 @@ export class Pager {
 		const { records, nextCursor } = page;
 		if (!nextCursor) return { records };
 
+		const trail = this.reached.get(position) ?? [];
+		if (trail.includes(nextCursor)) throw brokenList('repeats a page');
+
 		const next = { after: stringOf(records.at(-1)?.id) ?? after, cursor: nextCursor };
-		this.reached.add(next);
+		this.reached.set(next, [...trail, nextCursor]);
 		return { records, next };
 	}
 }

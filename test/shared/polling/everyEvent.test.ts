@@ -1,0 +1,91 @@
+import { CASES, DAY, MINUTE } from './cases';
+import { EVENTS } from './host';
+import { useTriggers } from './useTriggers';
+
+// Two windows of bookings in place of fourteen. The full range has its own tests.
+const RANGED = ['bookingCanceled', 'bookingCreated', 'bookingRescheduled', 'bookingStatusChanged'];
+const narrow = (event: string) =>
+	RANGED.includes(event) ? { options: { daysBack: 1, daysAhead: 40 } } : {};
+
+it('has a case for every event of every trigger node', () => {
+	expect(Object.keys(CASES).sort()).toEqual([...EVENTS].sort());
+	expect(EVENTS).toHaveLength(16);
+});
+
+describe.each(Object.entries(CASES))('%s', (event, { happen, table, item }) => {
+	it('fires once: not for history, and not again after an edit, a restart or a fortnight', async () => {
+		const { clinic, clock, act, start, prepare, minutes } = await useTriggers();
+		const [history, fresh] = [prepare(event), prepare(event)];
+		prepare(event, 20);
+		happen(clinic, history);
+		const trigger = await start(event, { ...narrow(event), filters: {} });
+		await minutes(1, trigger);
+		expect(trigger.executions).toEqual([]);
+
+		happen(clinic, fresh);
+		await minutes(1, trigger);
+		const event_id = expect.stringMatching(/^[0-9a-f]{32}$/);
+		expect(trigger.items).toMatchObject([{ ...item, id: fresh, event, event_id }]);
+
+		for (const wait of [MINUTE, 14 * DAY, MINUTE]) {
+			clock.advance(wait);
+			for (const id of [history, fresh]) act.edit(table, id, {});
+			await trigger.restart();
+			await minutes(2, trigger);
+		}
+		const ours = trigger.ids.filter((id) => id === history || id === fresh);
+		expect(ours).toEqual([fresh]);
+		expect(trigger.errors).toEqual([]);
+	});
+
+	it('is right although the server ignores every filter that is not specified', async () => {
+		const ignoreFilters = ['status', 'updated_since', 'created_since', 'paid_at_from', 'patient_id'];
+		const { clinic, start, prepare, minutes } = await useTriggers({ quirks: { ignoreFilters } });
+		const [history, fresh] = [prepare(event), prepare(event), prepare(event)];
+		happen(clinic, history);
+		const trigger = await start(event, narrow(event));
+		await minutes(1, trigger);
+
+		happen(clinic, fresh);
+		await minutes(2, trigger);
+
+		expect(trigger.ids).toEqual([fresh]);
+	});
+
+	it('gives the same event_id when n8n dropped the result and the event is found again', async () => {
+		const { clinic, act, start, prepare, minutes } = await useTriggers();
+		const id = prepare(event);
+		const trigger = await start(event, narrow(event), 'scheduler');
+		await minutes(1, trigger);
+		const earlier = trigger.saved;
+		happen(clinic, id);
+		await minutes(1, trigger);
+
+		trigger.saved = earlier;
+		act.edit(table, id, {});
+		await minutes(2, trigger);
+
+		expect(trigger.ids).toEqual([id, id]);
+		expect(trigger.items[1].event_id).toBe(trigger.items[0].event_id);
+	});
+
+	it('fetches a real record as a test event, and changes nothing', async () => {
+		const { clinic, clock, start, prepare, minutes, sent } = await useTriggers();
+		const id = prepare(event);
+		const trigger = await start(event, { ...narrow(event), simplify: false });
+		clock.advance(MINUTE);
+		happen(clinic, id);
+		clock.advance(2000);
+
+		const { items, state } = await trigger.fetchTestEvent();
+		expect(items).toMatchObject([{ event, object: expect.any(String) }]);
+		expect(clinic.data[table].get(`${items?.[0].id}`)).toBeDefined();
+		expect(state).toEqual(trigger.saved);
+		expect(sent('POST')).toEqual([]);
+
+		await minutes(1, trigger);
+		expect(trigger.ids).toEqual([id]);
+		expect(Object.keys(trigger.items[0])).toEqual(Object.keys(items?.[0] ?? {}));
+		expect(trigger.items[0].event_id).not.toBe(items?.[0].event_id);
+	});
+});

@@ -1,0 +1,177 @@
+import { randomUUID } from 'node:crypto';
+
+import { PollContext } from 'n8n-core';
+import type {
+	ICredentialDataDecryptedObject,
+	IDataObject,
+	IHttpRequestOptions,
+	IN8nHttpFullResponse,
+	INodeExecutionData,
+	WorkflowActivateMode,
+} from 'n8n-workflow';
+import { Workflow } from 'n8n-workflow';
+
+import { additionalDataFor } from '../../support/n8nHost';
+import { nodeTypes, packageNodes } from '../../support/nodeTypes';
+import { nodeFor } from '../../support/workflows';
+
+/**
+ * How n8n keeps a trigger's state.
+ * - `default`: in memory between polls; saved at activation and when a poll emits.
+ * - `scheduler`: saved as by default, but loaded anew for each poll; no poll at a restart.
+ * - `durable`: as `scheduler`, but saved after every poll except an empty one at activation.
+ */
+export const MODES = ['default', 'scheduler', 'durable'] as const;
+export type Mode = (typeof MODES)[number];
+
+export type Intercept = (
+	request: IHttpRequestOptions,
+	send: (request: IHttpRequestOptions) => Promise<IN8nHttpFullResponse>,
+) => Promise<IN8nHttpFullResponse>;
+
+/** Lets a test change each list that the clinic sends. */
+export function changingLists(change: (list: { data: IDataObject[] }) => object): Intercept {
+	return async (request, send) => {
+		const reply = await send(request);
+		const text = String(reply.body);
+		if (!text.startsWith('{"object":"list"')) return reply;
+		const list = JSON.parse(text);
+		return { ...reply, body: Buffer.from(JSON.stringify({ ...list, ...change(list) })) };
+	};
+}
+
+const copy = <T>(value: T): T => JSON.parse(JSON.stringify(value));
+
+const eventsOf = ({ description }: (typeof packageNodes)[number]) =>
+	(description.properties.find(({ name }) => name === 'event')?.options ?? []).map(
+		(option) => (option as { value: string }).value,
+	);
+
+export const EVENTS = packageNodes.flatMap(eventsOf);
+
+/** The part of n8n's server that runs one trigger, around n8n-core's own `PollContext`. */
+export class TriggerHost {
+	/** The items of each execution that the trigger started. */
+	readonly executions: IDataObject[][] = [];
+	/** What later polls threw, which n8n gives to the error workflow. */
+	readonly errors: Array<Error & { description?: string }> = [];
+	/** The node's state in n8n's database. */
+	saved: IDataObject = {};
+	/** n8n ignores the next poll's result, as when a lease has run out. */
+	dropsNextResult = false;
+	/** The scheduler's limit on a poll. */
+	pollBudgetMs = 36_000;
+	/** Stands between the node and n8n's real HTTP helper. */
+	intercept?: Intercept;
+	// A process's memory of a trigger goes by workflow id, so a new id is a new process.
+	private workflowId = randomUUID();
+	private live?: PollContext;
+
+	constructor(
+		public credentials: ICredentialDataDecryptedObject,
+		public parameters: IDataObject,
+		readonly mode: Mode = 'default',
+	) {}
+
+	get items() {
+		return this.executions.flat();
+	}
+
+	get ids() {
+		return this.items.map(({ id }) => id);
+	}
+
+	get emptyExecutions() {
+		return this.executions.filter((items) => items.length === 0).length;
+	}
+
+	/** Rejects with what the editor would show. */
+	async activate(activation: WorkflowActivateMode = 'activate') {
+		this.live = this.context(activation);
+		await this.run(this.live, true);
+		return this;
+	}
+
+	/** Publishes an edit of an active workflow. */
+	async publish(changes: IDataObject = {}) {
+		this.parameters = { ...this.parameters, ...changes };
+		if (this.mode === 'default') await this.activate('update');
+	}
+
+	/** `kill -9` and a new start. Rejects where n8n would give up on the trigger. */
+	async restart() {
+		this.workflowId = randomUUID();
+		if (this.mode === 'default') await this.activate('init');
+	}
+
+	/** One scheduled poll. Returns what it emitted. */
+	async poll() {
+		const context = this.mode === 'default' && this.live ? this.live : this.context('update');
+		try {
+			return await this.run(context, false);
+		} catch (error) {
+			this.errors.push(error as Error);
+			return [];
+		}
+	}
+
+	async fetchTestEvent() {
+		const context = this.context('manual');
+		const result = await this.call(context);
+		return { items: result?.[0].map(({ json }) => json), state: this.stateOf(context) };
+	}
+
+	private context(activation: WorkflowActivateMode) {
+		const type = packageNodes.find((each) => eventsOf(each).includes(`${this.parameters.event}`));
+		const node = nodeFor({ node: `${type?.description.name}`, parameters: this.parameters });
+		const workflow = new Workflow({
+			id: this.workflowId,
+			nodes: [node],
+			connections: {},
+			nodeTypes,
+			active: true,
+			staticData: { [`node:${node.name}`]: copy(this.saved) },
+		});
+		const cursor = copy(this.saved);
+		const context = new PollContext(
+			workflow,
+			node,
+			additionalDataFor(() => this.credentials),
+			activation === 'manual' ? 'manual' : 'trigger',
+			activation,
+			undefined,
+			undefined,
+			undefined,
+			undefined,
+			this.mode === 'durable' ? () => cursor : undefined,
+			this.mode === 'default' ? undefined : () => this.pollBudgetMs,
+		);
+		const send = context.helpers.httpRequest;
+		context.helpers.httpRequest = (request) => this.intercept?.(request, send) ?? send(request);
+		return context;
+	}
+
+	private async call(context: PollContext): Promise<INodeExecutionData[][] | null | undefined> {
+		return nodeTypes.getByNameAndVersion(context.getNode().type).poll?.call(context);
+	}
+
+	private stateOf(context: PollContext) {
+		return copy(context.getWorkflowStaticData('node'));
+	}
+
+	private async run(context: PollContext, isActivation: boolean) {
+		const before = JSON.stringify(this.stateOf(context));
+		const result = await this.call(context);
+		if (this.dropsNextResult) {
+			this.dropsNextResult = false;
+			return [];
+		}
+		const savesQuietly = (this.mode === 'durable') !== isActivation;
+		const state = this.stateOf(context);
+		// A poll that changed nothing is not written, so it cannot undo an overlapping one.
+		if (JSON.stringify(state) !== before && (result || savesQuietly)) this.saved = state;
+		const items = result?.[0].map(({ json }) => json);
+		if (items) this.executions.push(items);
+		return items ?? [];
+	}
+}

@@ -1,0 +1,92 @@
+import { readAccount } from '../../../nodes/shared/api/account';
+import { settle } from '../../../nodes/shared/api/failure';
+import { pacerFor } from '../../../nodes/shared/api/pacing';
+import { actionPatience } from '../../../nodes/shared/api/retry';
+import { MINUTE } from './cases';
+import type { TriggerHost } from './host';
+import { useTriggers } from './useTriggers';
+
+/** Takes every slot that a job could take at this moment, and says how many there were. */
+async function fillAsAJob({ credentials }: TriggerHost) {
+	const account = readAccount(credentials);
+	const claim = { limit: 'requestsPerMinute', pace: account.pace, share: 1, deadline: 0 } as const;
+	for (let taken = 0; ; taken++) {
+		const release = await settle(() => pacerFor(account).acquire({ ...claim }, actionPatience()));
+		if (release instanceof Error) return taken;
+		release(true);
+	}
+}
+
+async function useEndlessSweeps(count: number) {
+	const setup = await useTriggers({ quirks: { maxPageSize: 1 } });
+	for (let lead = 0; lead < 200; lead++) setup.act.addLead();
+	const triggers: TriggerHost[] = [];
+	for (let each = 0; each < count; each++) triggers.push(await setup.start('leadCreated'));
+
+	/** A minute in which the triggers poll in turn. Returns the requests of each. */
+	async function round(before?: () => Promise<unknown>) {
+		const requests = [];
+		for (const trigger of triggers) {
+			setup.clock.advance(MINUTE / count + 500);
+			await before?.();
+			const earlier = setup.clinic.requests.length;
+			await trigger.poll();
+			requests.push(setup.clinic.requests.length - earlier);
+		}
+		return requests;
+	}
+	return { ...setup, triggers, round };
+}
+
+it('divides two thirds of the limit evenly between busy triggers, and leaves the rest', async () => {
+	const { clinic, triggers, round } = await useEndlessSweeps(5);
+	await round();
+	await round();
+
+	expect(await round()).toEqual([16, 16, 16, 16, 16]);
+	expect(await fillAsAJob(triggers[0])).toBeGreaterThanOrEqual(30);
+	expect(clinic.requests.filter(({ status }) => status === 429)).toEqual([]);
+});
+
+it('gives a busy trigger what quiet ones leave', async () => {
+	const { triggers, start, minutes } = await useEndlessSweeps(1);
+	const quiet = [];
+	for (let count = 0; count < 5; count++) quiet.push(await start('paymentReceived'));
+	await minutes(2, ...quiet);
+
+	expect(await minutes(1, triggers[0])).toEqual([30]);
+});
+
+it.each([1, 8])('serves each of %i triggers while a job takes every slot it can', async (count) => {
+	const { triggers, round } = await useEndlessSweeps(count);
+	let jobRequests = 0;
+	const job = async () => (jobRequests += await fillAsAJob(triggers[0]));
+	await round(job);
+
+	jobRequests = 0;
+	const rounds = [await round(job), await round(job), await round(job), await round(job)];
+
+	for (const index of triggers.keys()) {
+		const served = rounds.reduce((sum, requests) => sum + requests[index], 0);
+		expect(served).toBeGreaterThanOrEqual(5);
+	}
+	expect(jobRequests / rounds.length).toBeGreaterThanOrEqual(40);
+	expect(triggers.flatMap(({ errors }) => errors)).toEqual([]);
+});
+
+it('serves every lane when there is room for only one request a poll', async () => {
+	const { clock, act, host, prepare } = await useTriggers();
+	const id = prepare('bookingCanceled', 50);
+	const trigger = host('bookingCanceled', { options: { daysAhead: 55, daysBack: 0 } });
+	trigger.credentials = { ...trigger.credentials, requestsPerMinute: 1 };
+	await trigger.activate();
+	clock.advance(5000);
+	act.cancelBooking(id);
+
+	for (let poll = 0; poll < 6; poll++) {
+		clock.advance(MINUTE + 1000);
+		await trigger.poll();
+	}
+
+	expect(trigger.ids).toEqual([id]);
+});

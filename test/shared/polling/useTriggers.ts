@@ -1,0 +1,51 @@
+import { randomUUID } from 'node:crypto';
+
+import type { IDataObject } from 'n8n-workflow';
+
+import type { ClinicOptions } from '../../../sandbox/clinic';
+import { SEED } from '../../../sandbox/clinic';
+import { useClinic } from '../../support/useClinic';
+import { CASES, DAY, iso, MINUTE } from './cases';
+import type { Mode } from './host';
+import { TriggerHost } from './host';
+
+/** A clinic with one booked patient and nothing else, and ways to run triggers against it. */
+export async function useTriggers(options: ClinicOptions = {}) {
+	const setup = await useClinic({ empty: true, ...options });
+	const { clinic, clock, credentials } = setup;
+	clinic.act.addPatient({ id: SEED.patients.sian, created_at: iso(clinic.now() - 90 * DAY) });
+	clinic.act.addBooking({
+		start_time: iso(clinic.now() + 25 * DAY),
+		created_at: iso(clinic.now() - 90 * DAY),
+	});
+
+	const host = (event: string, parameters: IDataObject = {}, mode?: Mode) =>
+		new TriggerHost(credentials, { event, ...CASES[event].parameters, ...parameters }, mode);
+
+	return {
+		...setup,
+		act: clinic.act,
+		host,
+		start: (event: string, parameters?: IDataObject, mode?: Mode) =>
+			host(event, parameters, mode).activate(),
+
+		/** A record that is ready for the event. */
+		prepare(event: string, days?: number) {
+			const id = randomUUID();
+			CASES[event].prepare?.(clinic, id, days);
+			return id;
+		},
+
+		/** Lets minutes pass, each ending in a poll. Returns the requests that each poll sent. */
+		async minutes(count: number, ...triggers: TriggerHost[]) {
+			const requests: number[] = [];
+			for (let minute = 0; minute < count; minute++) {
+				clock.advance(MINUTE);
+				const before = setup.sent('GET').length;
+				for (const trigger of triggers) await trigger.poll();
+				requests.push(setup.sent('GET').length - before);
+			}
+			return requests;
+		},
+	};
+}
