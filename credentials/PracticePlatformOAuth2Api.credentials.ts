@@ -110,8 +110,8 @@ export class PracticePlatformOAuth2Api implements ICredentialType {
 			const account = readAccount(credentials);
 			return { accessToken: await workingToken(http, account), fingerprint: account.fingerprint };
 		});
-		// The credential test shows only a message.
-		if (stored instanceof Failure) throw stored.with({ message: stored.fullText });
+		// The credential test shows only a message, and n8n replaces that of an error with a status.
+		if (stored instanceof Failure) throw new Failure(stored.fullText, '');
 		return stored;
 	}
 

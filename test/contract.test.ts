@@ -2,7 +2,7 @@ import type { Clinic } from '../sandbox/clinic';
 import { ENDPOINTS, startClinic } from '../sandbox/clinic';
 import { operations } from './support/catalog';
 import { itRunsEveryOperation, OPERATIONS_EXERCISED } from './support/everyOperation';
-import { UNPACED } from './support/useClinic';
+import { UNPACED } from './support/steps';
 import { runStep } from './support/workflows';
 
 const shape = ({ method, path }) => `${method} ${path.replace(/:\w+/g, ':id')}`;

@@ -35,7 +35,7 @@ export const alternativePayor: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many alternative payors',
-				description: 'List many payors that are not insurers, such as law firms',
+				description: 'Retrieve many payors that are not insurers, such as law firms',
 				routing: getMany({ path: '/v1/alternative_payors', grade: 'specified' }),
 			},
 		],

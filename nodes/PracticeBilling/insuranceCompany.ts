@@ -35,7 +35,7 @@ export const insuranceCompany: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many insurance companies',
-				description: 'List many insurers',
+				description: 'Retrieve many insurers',
 				routing: getMany({ path: '/v1/insurance_companies', grade: 'specified' }),
 			},
 		],

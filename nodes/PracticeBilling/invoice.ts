@@ -35,7 +35,7 @@ export const invoice: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many invoices',
-				description: 'List many invoices',
+				description: 'Retrieve many invoices',
 				routing: getMany({
 					path: '/v1/invoices',
 					scope: 'invoices.read',

@@ -30,7 +30,7 @@ export const payment: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many payments',
-				description: 'List many payments',
+				description: 'Retrieve many payments',
 				routing: getMany({
 					path: '/v1/payments',
 					scope: 'payments.read',

@@ -27,7 +27,7 @@ export const service: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many services',
-				description: 'List many services with their variants',
+				description: 'Retrieve many services with their variants',
 				routing: getMany({ path: '/v1/services', scope: 'services.read', grade: 'reported' }),
 			},
 		],

@@ -23,7 +23,7 @@ export const staffMember: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many staff members',
-				description: 'List many staff members, to whom tasks can be assigned',
+				description: 'Retrieve many staff members, to whom tasks can be assigned',
 				routing: getMany({ path: '/v1/staff_members', grade: 'specified' }),
 			},
 		],

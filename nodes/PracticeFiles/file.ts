@@ -34,7 +34,7 @@ export const file: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many report files',
-				description: 'List many generated reports',
+				description: 'Retrieve many generated reports',
 				routing: getMany({ path: '/v1/expirable_files', grade: 'specified' }),
 			},
 		],

@@ -23,7 +23,7 @@ export const form: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many forms',
-				description: 'List many of the forms that can be sent to patients',
+				description: 'Retrieve many forms that can be sent to patients',
 				routing: getMany({ path: '/v1/digital_forms', grade: 'specified' }),
 			},
 		],

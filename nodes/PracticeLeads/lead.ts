@@ -82,7 +82,7 @@ export const lead: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many leads',
-				description: 'List many leads',
+				description: 'Retrieve many leads',
 				routing: getMany(leads),
 			},
 			{

@@ -14,7 +14,7 @@ export const pipeline: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many pipelines',
-				description: 'List many pipelines with their stages',
+				description: 'Retrieve many pipelines with their stages',
 				routing: getMany({ path: '/v1/lead_pipelines', grade: 'specified' }),
 			},
 		],

@@ -161,7 +161,7 @@ export const patient: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many patients',
-				description: 'List many patients, or find them by exact details',
+				description: 'Retrieve many patients, or find them by exact details',
 				routing: getMany({
 					path: '/v1/patients',
 					scope: 'patients.read',

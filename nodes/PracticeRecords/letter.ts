@@ -52,7 +52,7 @@ export const letter: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many letters',
-				description: 'List many letters',
+				description: 'Retrieve many letters',
 				routing: getMany({ path: '/v1/letters', grade: 'reported' }),
 			},
 		],

@@ -60,7 +60,7 @@ export const note: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many notes',
-				description: 'List many notes',
+				description: 'Retrieve many notes',
 				routing: getMany({ path: '/v1/notes', grade: 'reported' }),
 			},
 			{

@@ -129,7 +129,7 @@ export const testResult: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many test results',
-				description: 'List many results',
+				description: 'Retrieve many results',
 				routing: getMany({ ...reading, path: '/v1/test_results' }),
 			},
 		],

@@ -15,7 +15,7 @@ export const transmission: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many transmissions',
-				description: 'List many of the messages that the practice has sent',
+				description: 'Retrieve many messages that the practice has sent',
 				routing: getMany({ path: '/v1/transmissions', grade: 'inferred' }),
 			},
 		],

@@ -34,7 +34,7 @@ export const slot: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many free slots',
-				description: 'List many times at which a clinician can be booked',
+				description: 'Retrieve many free slots of a clinician',
 				routing: getMany({ ...diaryList, path: '/v1/availability_slots', scope: next.scope }),
 			},
 			{

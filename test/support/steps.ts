@@ -1,5 +1,12 @@
 import type { IDataObject } from 'n8n-workflow';
 
+/** For credentials of tests that are not about pacing. */
+export const UNPACED = {
+	requestsPerMinute: 1e6,
+	writesPerMinute: 1e6,
+	patientCreatesPerMinute: 1e6,
+};
+
 const NODE_OF_RESOURCE: Record<string, string[]> = {
 	practicePatients: ['patient', 'connection', 'list', 'listMember'],
 	practiceScheduling: ['booking', 'availabilityPeriod', 'slot', 'agenda'],

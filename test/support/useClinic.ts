@@ -1,15 +1,9 @@
 import type { Clinic } from '../../sandbox/clinic';
 import { startClinic } from '../../sandbox/clinic';
+import { UNPACED } from './steps';
 import { VirtualClock } from './virtualClock';
 import type { RunOptions, Step } from './workflows';
 import { runStep } from './workflows';
-
-/** For credentials of tests that are not about pacing. */
-export const UNPACED = {
-	requestsPerMinute: 1e6,
-	writesPerMinute: 1e6,
-	patientCreatesPerMinute: 1e6,
-};
 
 const open: Array<{ clinic: Clinic; clock: VirtualClock }> = [];
 

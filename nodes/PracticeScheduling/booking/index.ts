@@ -103,7 +103,7 @@ export const booking: Resource = {
 				name: 'Get Many',
 				value: 'getAll',
 				action: 'Get many bookings',
-				description: 'List many bookings that start in a period, or list recalls',
+				description: 'Retrieve many bookings that start in a period, or recalls',
 				routing: getMany({
 					...bookings,
 					scope: 'bookings.read',

@@ -66,6 +66,8 @@ function headline(status: number, scope: string | undefined): [message: string, 
 			return ['The API did not find the record', 'Check that each ID belongs to this practice.'];
 		case 409:
 			return ['The API reported a conflict', 'Check the record, then try again.'];
+		case 413:
+			return ['The request was too large for the API', 'Send smaller files, or fewer at a time.'];
 		case 429:
 			return [
 				"The API's rate limit was reached",
@@ -94,11 +96,16 @@ export function failureFromReply(reply: HttpReply, { scope, secrets }: ErrorCont
 	const { status } = reply;
 	if (status < 400) return notThisApi(reply, 'is a redirect');
 
-	const error = recordOf(parseRecord(reply.body)?.error);
+	const body = parseRecord(reply.body);
+	const error = recordOf(body?.error);
 	const code = stringOf(error.code);
 	const kind = kindOf(status, code);
 	const said = redact(explanation(error), secrets).slice(0, MAX_QUOTED_LENGTH);
-	if (!said && [404, 405].includes(status)) return notThisApi(reply, 'is not an API error');
+	// Another site refuses in its own way, and advice about scopes or ids would mislead.
+	const isPage = !body && reply.body.length > 0 && status <= 403;
+	if (isPage || (!said && [404, 405].includes(status))) {
+		return notThisApi(reply, 'is not an API error');
+	}
 
 	const [message, advice] = headline(status, scope);
 	return new Failure(said ? `${message}: ${said}` : message, withRequestId(advice, reply), {

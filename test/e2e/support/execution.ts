@@ -29,6 +29,14 @@ export class Execution {
 		this.data = parse(saved.data);
 	}
 
+	/** n8n 1 saves the final status a moment before the data that goes with it. */
+	get isComplete() {
+		const { resultData, executionData } = this.data ?? {};
+		if (this.status === 'error') return resultData?.error !== undefined;
+		if (this.status !== 'success') return hasEnded(this.saved);
+		return resultData !== undefined && !executionData?.nodeExecutionStack.length;
+	}
+
 	/** What stopped the workflow, if anything did. */
 	get error() {
 		return this.data.resultData.error;

@@ -100,7 +100,7 @@ export class N8n extends Editor {
 			`/executions?filter=${filter}&limit=100`,
 		);
 		const ids = results.filter(hasEnded).map((summary) => Number(summary.id));
-		return Promise.all(ids.sort((a, b) => a - b).map((each) => this.execution(String(each))));
+		return Promise.all(ids.sort((a, b) => a - b).map((each) => this.finished(String(each))));
 	}
 
 	async execution(id: string) {
@@ -110,7 +110,7 @@ export class N8n extends Editor {
 	finished(id: string, timeoutMs = 280_000) {
 		const look = async () => {
 			const execution = await this.execution(id);
-			return hasEnded(execution.saved) && execution;
+			return execution.isComplete && execution;
 		};
 		return until(`execution ${id} to end`, look, timeoutMs);
 	}

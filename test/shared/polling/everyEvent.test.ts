@@ -39,7 +39,13 @@ describe.each(Object.entries(CASES))('%s', (event, { happen, table, item }) => {
 	});
 
 	it('is right although the server ignores every filter that is not specified', async () => {
-		const ignoreFilters = ['status', 'updated_since', 'created_since', 'paid_at_from', 'patient_id'];
+		const ignoreFilters = [
+			'status',
+			'updated_since',
+			'created_since',
+			'paid_at_from',
+			'patient_id',
+		];
 		const { clinic, start, prepare, minutes } = await useTriggers({ quirks: { ignoreFilters } });
 		const [history, fresh] = [prepare(event), prepare(event), prepare(event)];
 		happen(clinic, history);

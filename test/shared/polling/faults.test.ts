@@ -4,7 +4,11 @@ import { useTriggers } from './useTriggers';
 
 describe('at activation', () => {
 	it.each([
-		['bookingCanceled', { filters: { clinicianId: byId('Dr Okafor') } }, "'Clinician' is not an ID"],
+		[
+			'bookingCanceled',
+			{ filters: { clinicianId: byId('Dr Okafor') } },
+			"'Clinician' is not an ID",
+		],
 		['bookingCanceled', { filters: { serviceId: byId('') } }, "'Service' is empty"],
 		['bookingCanceled', { options: { daysAhead: 0 } }, "'Days Ahead' is out of range"],
 		['bookingStartsSoon', { hoursBefore: 'soon' }, "'Hours Before Start' is not a number"],
@@ -150,19 +154,22 @@ describe('a state that cannot be read', () => {
 		[{ version: 2, anything: [] }, 'saved by a newer version'],
 		[{ version: 1, ledger: 'x' }, 'damaged'],
 		['text', 'damaged'],
-	])('%j is reported and left alone until the workflow is switched on', async (checkpoint, text) => {
-		const { act, start, minutes } = await useTriggers();
-		const trigger = await start('leadCreated');
-		trigger.saved = { checkpoint };
-		await trigger.restart();
+	])(
+		'%j is reported and left alone until the workflow is switched on',
+		async (checkpoint, text) => {
+			const { act, start, minutes } = await useTriggers();
+			const trigger = await start('leadCreated');
+			trigger.saved = { checkpoint };
+			await trigger.restart();
 
-		expect(await minutes(2, trigger)).toEqual([0, 0]);
-		expect(trigger.errors).toMatchObject([{ message: expect.stringContaining(text) }]);
-		expect(trigger.saved).toEqual({ checkpoint });
+			expect(await minutes(2, trigger)).toEqual([0, 0]);
+			expect(trigger.errors).toMatchObject([{ message: expect.stringContaining(text) }]);
+			expect(trigger.saved).toEqual({ checkpoint });
 
-		await trigger.activate();
-		const { id } = act.addLead();
-		await minutes(1, trigger);
-		expect(trigger.ids).toEqual([id]);
-	});
+			await trigger.activate();
+			const { id } = act.addLead();
+			await minutes(1, trigger);
+			expect(trigger.ids).toEqual([id]);
+		},
+	);
 });

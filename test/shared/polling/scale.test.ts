@@ -35,7 +35,10 @@ it(
 		const requests = await minutes(16, trigger);
 		expect(trigger.executions).toEqual([[]]);
 
-		const id = clinic.data.invoices.all().map((invoice) => invoice.id).sort()[2500];
+		const id = clinic.data.invoices
+			.all()
+			.map((invoice) => invoice.id)
+			.sort()[2500];
 		act.setInvoiceStatus(id, 'refunded');
 		await trigger.restart();
 

@@ -109,7 +109,8 @@ describe('uploads and downloads', () => {
 			headers: { location: '/here.txt' },
 			body: '',
 		});
-		clinic.faults.add({ kind: 'reply', path: '/here.txt', status: 200, body: 'Dear Doctor' });
+		const headers = { 'content-type': 'text/plain' };
+		clinic.faults.add({ kind: 'reply', path: '/here.txt', headers, body: 'Dear Doctor' });
 		const moved = await run(download);
 		linkTo('file:///letter.pdf');
 		const refused = await run(download);
