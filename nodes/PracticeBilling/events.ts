@@ -41,6 +41,7 @@ export const invoiceStatusChanged: TriggerEvent = {
 };
 
 const PAYMENTS = { path: '/v1/payments', scope: 'payments.read' };
+const BACKDATED_MS = 30 * DAY_MS;
 
 /** A payment's statuses are not specified, so only those that plainly say "no money" are left out. */
 const NOT_RECEIVED = /fail|cancel|declin|pending|void/i;
@@ -50,14 +51,18 @@ export const paymentReceived: TriggerEvent = {
 	fields: [simplify, triggerOptions()],
 	watch: () => ({
 		// Staff may enter a payment under the day on which it was made, or long afterwards.
-		source: listed(
-			{ name: 'recent', lists: listSince(PAYMENTS, 'paid_at_from', DAY_MS) },
-			{
-				name: 'backdated',
-				everyMinutes: 15,
-				lists: listSince(PAYMENTS, 'paid_at_from', 30 * DAY_MS),
-			},
-		),
+		source: {
+			...listed(
+				{ name: 'recent', lists: listSince(PAYMENTS, 'paid_at_from', DAY_MS) },
+				{
+					name: 'backdated',
+					everyMinutes: 15,
+					lists: listSince(PAYMENTS, 'paid_at_from', BACKDATED_MS),
+				},
+			),
+			// A payment may stay pending for weeks after its date.
+			memoryMs: BACKDATED_MS,
+		},
 		rule: happens(({ status, paid_at, created_at }, { now }) =>
 			timeOf(paid_at) <= now + CLOCK_GRAIN_MS && !NOT_RECEIVED.test(stringOf(status) ?? '')
 				? { at: latest(timeOf(paid_at), timeOf(created_at)) }

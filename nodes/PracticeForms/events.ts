@@ -44,9 +44,10 @@ export const formCompleted: TriggerEvent = {
 	fields: [...watchFields, simplify, filters(digitalFormId, minimumScore), triggerOptions()],
 	watch: (settings) => ({
 		source: responses(settings, ({ status }) => status === 'completed'),
-		rule: happens(({ status, completed_at, updated_at }) =>
-			status === 'completed' ? { at: timeOf(completed_at ?? updated_at) } : undefined,
-		),
+		rule: happens(({ status, completed_at, updated_at }) => {
+			if (status !== 'completed') return undefined;
+			return completed_at ? { at: timeOf(completed_at) } : { at: timeOf(updated_at), lasts: true };
+		}),
 		matches: (response) =>
 			isWantedForm(response, settings) &&
 			(settings.minimumScore === undefined ||
@@ -68,7 +69,7 @@ export const formOverdue: TriggerEvent = {
 			// A form that was begun may keep the status `partially_completed` past its time.
 			const isLate = status !== 'completed' && timeOf(due_at) <= now;
 			if (isLate) return { at: latest(timeOf(due_at), timeOf(created_at)) };
-			return status === 'overdue' ? { at: timeOf(updated_at) } : undefined;
+			return status === 'overdue' ? { at: timeOf(updated_at), lasts: true } : undefined;
 		}),
 		matches: (response) => isWantedForm(response, settings),
 		simplify: simplifyFormResponse,

@@ -24,7 +24,18 @@ const newStage: Field = {
 
 export const leadCreated: TriggerEvent = {
 	name: 'leadCreated',
-	fields: [simplify, filters(excludeCreatedByApi, leadType), triggerOptions()],
+	fields: [
+		{
+			displayName:
+				'New leads can only be found by reading them all. Polling each minute, expect a delay of up to a minute for every 3,000 leads.',
+			name: 'delayNotice',
+			type: 'notice',
+			default: '',
+		},
+		simplify,
+		filters(excludeCreatedByApi, leadType),
+		triggerOptions(),
+	],
 	watch: (settings) => ({
 		source: leads,
 		rule: created,
@@ -36,7 +47,18 @@ export const leadCreated: TriggerEvent = {
 
 export const leadStageChanged: TriggerEvent = {
 	name: 'leadStageChanged',
-	fields: [simplify, filters(leadType, newStage), triggerOptions(includeNew)],
+	fields: [
+		{
+			displayName:
+				'Changes can only be found by reading all leads and comparing. Polling each minute, that takes a minute for every 2,900 leads. The first reading only notes each stage, and several changes between two readings count as one.',
+			name: 'delayNotice',
+			type: 'notice',
+			default: '',
+		},
+		simplify,
+		filters(leadType, newStage),
+		triggerOptions(includeNew),
+	],
 	watch: (settings) => ({
 		source: leads,
 		rule: changes(({ stage }) => stringOf(recordOf(stage).id) ?? '', settings),

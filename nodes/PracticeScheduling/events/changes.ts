@@ -12,6 +12,7 @@ import { allBookings, canceledRecalls, changedBookings } from './diary';
 import {
 	bookingFilters,
 	cancellationFilters,
+	comparisonNotice,
 	newStatuses,
 	passesBookingFilters,
 	rangeOptions,
@@ -58,7 +59,7 @@ export const bookingCreated: TriggerEvent = {
 
 export const bookingRescheduled: TriggerEvent = {
 	name: 'bookingRescheduled',
-	fields: [simplify, bookingFilters(), triggerOptions(...rangeOptions)],
+	fields: [comparisonNotice, simplify, bookingFilters(), triggerOptions(...rangeOptions)],
 	watch: (settings) => ({
 		source: listed(...changedBookings(settings), allBookings(settings)),
 		rule: changes(({ status, start_time }) =>
@@ -75,7 +76,13 @@ export const bookingRescheduled: TriggerEvent = {
 
 export const bookingStatusChanged: TriggerEvent = {
 	name: 'bookingStatusChanged',
-	fields: [newStatuses, simplify, bookingFilters(), triggerOptions(includeNew, ...rangeOptions)],
+	fields: [
+		newStatuses,
+		comparisonNotice,
+		simplify,
+		bookingFilters(),
+		triggerOptions(includeNew, ...rangeOptions),
+	],
 	watch: (settings) => ({
 		// Arrivals and no-shows are marked after the start, and should be seen at the next poll too.
 		source: listed(...changedBookings(settings, { nearDaysBack: 1 }), allBookings(settings)),

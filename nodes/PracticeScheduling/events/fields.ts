@@ -37,6 +37,14 @@ export const newStatuses: Field = {
 	description: 'Fire when the status becomes one of these. With none chosen, any change fires.',
 };
 
+export const comparisonNotice: Field = {
+	displayName:
+		'Changes can only be found by comparing. The first reading only notes each booking, and several changes between two readings count as one. Polling each minute, expect a delay of a minute for visits in the next 4 weeks, and up to 5 minutes for others.',
+	name: 'delayNotice',
+	type: 'notice',
+	default: '',
+};
+
 export const liveStatuses: Field = {
 	displayName: 'Status',
 	name: 'statuses',

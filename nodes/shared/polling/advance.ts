@@ -65,7 +65,7 @@ export async function advanceFrom(
 		const { account } = api.client;
 		api.allowance = Math.min(setup.maxRequests, fairAllowance(account, memory.othersDemands));
 		api.clockOffsetMs = checkpoint.clockOffsetMs;
-		reserveNextPoll(account, memory.trigger, memory.demand);
+		reserveNextPoll(account, memory.trigger, memory.othersDemands, memory.demand);
 		const { clientKey } = account;
 		const demand = (memory.demand = { clientKey, polledAt: Date.now(), used: 0, wantsMore: true });
 		return { api, demand, since: await locate(api, advance) };

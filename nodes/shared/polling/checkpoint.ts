@@ -125,3 +125,7 @@ export function writeCheckpoint(staticData: IDataObject, checkpoint: Checkpoint)
 	);
 	staticData.checkpoint = JSON.parse(text) as IDataObject;
 }
+
+export function clearCheckpoint(staticData: IDataObject): void {
+	delete staticData.checkpoint;
+}

@@ -1,10 +1,17 @@
-import type { IPollFunctions } from 'n8n-workflow';
+import type { IPollFunctions, WorkflowActivateMode } from 'n8n-workflow';
 
 import { DAY_MS } from '../api/windows';
 import { Alarm } from './alarm';
 import type { Checkpoint } from './checkpoint';
 import type { Demand } from './shares';
 import { MINUTE_MS } from './time';
+
+/**
+ * Why n8n made a poll's context, or nothing where it has polled before. `activate` is the workflow
+ * being switched on, and `init` a restart. `update` is an edit being published, but also every poll
+ * under n8n's scheduler, which makes a context for each.
+ */
+export type Opening = WorkflowActivateMode | undefined;
 
 /** Far longer than a poll, so that only one that hung loses its turn. */
 const LOCK_MS = 2 * MINUTE_MS;
@@ -26,7 +33,14 @@ function isWithin(ms: number, time: number): boolean {
 export class Memory {
 	readonly alarm = new Alarm();
 	demand?: Demand;
-	private latest?: Checkpoint;
+	/** How many contexts n8n has made for the trigger. */
+	openings = 0;
+	/** n8n has polled twice with one context, so its scheduler is off. */
+	reusesContext = false;
+	/** The workflow was switched on, and no poll has got through since. */
+	startsAfresh = false;
+	private latest?: { checkpoint: Checkpoint; nodeName: string };
+	private nodeName = '';
 	private lockedAt = 0;
 	private usedAt = 0;
 
@@ -35,14 +49,20 @@ export class Memory {
 		private readonly watch: string,
 	) {}
 
-	static of(context: IPollFunctions, watch: string, afresh: boolean): Memory {
+	static of(context: IPollFunctions, watch: string, opening: Opening): Memory {
 		for (const [trigger, { usedAt }] of memories) {
 			if (!isWithin(FORGET_MS, usedAt)) memories.delete(trigger);
 		}
 		const { id, name } = context.getNode();
 		const trigger = JSON.stringify([context.getWorkflow().id, id || name]);
 		const known = memories.get(trigger);
-		const memory = known?.watch === watch && !afresh ? known : new Memory(trigger, watch);
+		if (known && opening) known.openings++;
+
+		const isSwitchedOn = opening === 'activate';
+		const memory = known?.watch === watch && !isSwitchedOn ? known : new Memory(trigger, watch);
+		memory.reusesContext = !opening || !!known?.reusesContext;
+		memory.startsAfresh = isSwitchedOn || !!known?.startsAfresh;
+		memory.nodeName = name;
 		memory.usedAt = Date.now();
 		memories.set(trigger, memory);
 		return memory;
@@ -66,24 +86,37 @@ export class Memory {
 	/** The last poll's events may be on their way, with a checkpoint that `saved` does not show yet. */
 	isAheadOf(saved: Checkpoint | undefined): boolean {
 		const { latest } = this;
-		return !!latest && !this.buildsOn(saved) && isWithin(SAVING_MS, latest.savedAt);
+		return !!latest && !this.buildsOn(saved) && isWithin(SAVING_MS, latest.checkpoint.savedAt);
+	}
+
+	/** n8n has an earlier run's checkpoint, or one that it filed under another name of the node. */
+	replaces(saved: Checkpoint | undefined): boolean {
+		if (!this.latest) return false;
+		const { checkpoint, nodeName } = this.latest;
+		if (saved?.startedAt !== checkpoint.startedAt) {
+			return (saved?.startedAt ?? 0) < checkpoint.startedAt;
+		}
+		return nodeName !== this.nodeName && saved.saves < checkpoint.saves;
 	}
 
 	/**
 	 * The checkpoint to carry on from. Only n8n knows which events it has run, so where it dropped a
 	 * poll's result, its older checkpoint wins and the events are found again.
 	 */
-	resume(saved: Checkpoint): Checkpoint {
-		const { latest } = this;
-		const isNewer = latest && this.buildsOn(saved) && latest.polls >= saved.polls;
-		return isNewer ? structuredClone(latest) : saved;
+	resume(saved: Checkpoint | undefined): Checkpoint | undefined {
+		const latest = this.latest?.checkpoint;
+		const isFurther = this.buildsOn(saved) && (latest?.polls ?? 0) >= (saved?.polls ?? 0);
+		if (isFurther || this.replaces(saved)) return structuredClone(latest);
+		return saved?.watch === this.watch ? saved : undefined;
 	}
 
 	keep(checkpoint: Checkpoint): void {
-		this.latest = checkpoint;
+		this.latest = { checkpoint, nodeName: this.nodeName };
+		this.startsAfresh = false;
 	}
 
 	private buildsOn(saved: Checkpoint | undefined): boolean {
-		return saved?.startedAt === this.latest?.startedAt && saved?.saves === this.latest?.saves;
+		const latest = this.latest?.checkpoint;
+		return saved?.startedAt === latest?.startedAt && saved?.saves === latest?.saves;
 	}
 }

@@ -1,23 +1,18 @@
-import type { INodeExecutionData, IPollFunctions, WorkflowActivateMode } from 'n8n-workflow';
+import type { INodeExecutionData, IPollFunctions } from 'n8n-workflow';
 import { NodeOperationError } from 'n8n-workflow';
 
 import { Failure, settle } from '../api/failure';
 import type { Advance } from './advance';
 import { advanceFrom } from './advance';
-import { readCheckpoint, writeCheckpoint } from './checkpoint';
+import { clearCheckpoint, readCheckpoint, writeCheckpoint } from './checkpoint';
 import type { TriggerEvent } from './event';
+import type { Opening } from './memory';
 import { Memory } from './memory';
 import { sample } from './sample';
 import type { Setup } from './setup';
 import { readSetup } from './setup';
 
 export type PollResult = INodeExecutionData[][] | null;
-
-/**
- * Why n8n made this poll's context, or nothing where it has polled before. `update` is an edit being
- * published, but also every poll under n8n's scheduler, which makes a context for each.
- */
-type Opening = WorkflowActivateMode | undefined;
 
 const polledBefore = new WeakSet<IPollFunctions>();
 
@@ -30,10 +25,14 @@ function isPublishing(opening: Opening): boolean {
 	return opening === 'activate' || opening === 'update';
 }
 
-/** n8n gives up for good on a trigger whose first poll after a restart throws. */
+/** It may be one of n8n's timed polls, and not the one with which n8n starts the trigger. */
+function isRoutine(opening: Opening, { reusesContext }: Memory): boolean {
+	return opening === undefined || (opening === 'update' && !reusesContext);
+}
+
+/** n8n gives up for good on a trigger whose first poll after a restart or an edit throws. */
 function report(context: IPollFunctions, opening: Opening, memory: Memory, failure: Failure): null {
-	const mayThrow = opening === undefined || isPublishing(opening);
-	const lasting = mayThrow ? memory.alarm.raise(failure) : undefined;
+	const lasting = isRoutine(opening, memory) ? memory.alarm.raise(failure) : undefined;
 	const node = context.getNode();
 	if (lasting) {
 		throw new NodeOperationError(node, lasting.message, { description: lasting.description });
@@ -47,14 +46,12 @@ function report(context: IPollFunctions, opening: Opening, memory: Memory, failu
 /** n8n saves the checkpoint of a poll that emits. Only an empty execution makes it save another. */
 function needsExecution(
 	{ items, isFresh, mustSave }: Advance,
-	opening: Opening,
+	isRoutinePoll: boolean,
 	hasDurableCursor: boolean,
 ): boolean {
 	if (items.length > 0) return true;
 	// A durable cursor is saved after every poll but the first; static data after the first only.
-	if (hasDurableCursor) return isFresh;
-	const isSavedAnyway = opening !== undefined && opening !== 'update';
-	return (isFresh || mustSave) && !isSavedAnyway;
+	return hasDurableCursor ? isFresh : isRoutinePoll && (isFresh || mustSave);
 }
 
 async function pollOnce(
@@ -64,21 +61,24 @@ async function pollOnce(
 	memory: Memory,
 ): Promise<PollResult> {
 	const staticData = context.getWorkflowStaticData('node');
-	// Switching a workflow on must not release all that happened while it was off.
-	const saved = await settle(() =>
-		opening === 'activate' ? undefined : readCheckpoint(staticData),
-	);
+	const { openings, startsAfresh } = memory;
+	const saved = await settle(() => (startsAfresh ? undefined : readCheckpoint(staticData)));
 	if (saved instanceof Failure) return report(context, opening, memory, saved);
 	if (memory.isAheadOf(saved)) return null;
 
-	const from = saved?.watch === setup.key ? memory.resume(saved) : undefined;
+	const from = memory.resume(saved);
 	const advance = await advanceFrom(from, context, setup, memory);
+	// An edit was published meanwhile. Its context has the older checkpoint, and finds these events.
+	if (!opening && memory.openings !== openings) return null;
+
+	advance.mustSave ||= memory.replaces(saved);
 	const { checkpoint, items, failure } = advance;
 	const isMistake = failure?.kind === 'refused' || failure?.kind === 'malformed';
 	if (isMistake && !from && isPublishing(opening)) throw activationError(context, failure);
 
 	// n8n watches static data for changes, and hands a durable cursor over as a plain object.
-	const executes = needsExecution(advance, opening, !('__dataChanged' in staticData));
+	const hasDurableCursor = !('__dataChanged' in staticData);
+	const executes = needsExecution(advance, isRoutine(opening, memory), hasDurableCursor);
 	checkpoint.polls++;
 	if (executes) Object.assign(checkpoint, { saves: checkpoint.saves + 1, savedAt: Date.now() });
 	writeCheckpoint(staticData, checkpoint);
@@ -101,10 +101,12 @@ export async function poll(context: IPollFunctions, events: TriggerEvent[]): Pro
 
 	const opening = polledBefore.has(context) ? undefined : context.getActivationMode();
 	polledBefore.add(context);
+	const memory = Memory.of(context, setup instanceof Failure ? '' : setup.key, opening);
+	// What happened while the workflow was off is never released, even if this attempt fails.
+	if (opening === 'activate') clearCheckpoint(context.getWorkflowStaticData('node'));
 	if (setup instanceof Failure) {
 		if (isPublishing(opening)) throw activationError(context, setup);
-		return report(context, opening, Memory.of(context, '', false), setup);
+		return report(context, opening, memory, setup);
 	}
-	const memory = Memory.of(context, setup.key, opening === 'activate');
 	return await memory.alone(async () => await pollOnce(context, opening, setup, memory));
 }

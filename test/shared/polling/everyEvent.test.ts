@@ -39,13 +39,9 @@ describe.each(Object.entries(CASES))('%s', (event, { happen, table, item }) => {
 	});
 
 	it('is right although the server ignores every filter that is not specified', async () => {
-		const ignoreFilters = [
-			'status',
-			'updated_since',
-			'created_since',
-			'paid_at_from',
-			'patient_id',
-		];
+		const ignoreFilters = ['updated_since', 'created_since', 'paid_at_from', 'patient_id'];
+		// Their status is the only way to list recalls.
+		if (event !== 'recallOverdue') ignoreFilters.push('status');
 		const { clinic, start, prepare, minutes } = await useTriggers({ quirks: { ignoreFilters } });
 		const [history, fresh] = [prepare(event), prepare(event), prepare(event)];
 		happen(clinic, history);

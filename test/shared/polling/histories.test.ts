@@ -1,4 +1,5 @@
 import type { FaultKind } from '../../../sandbox/clinic';
+import { fixedId } from '../../../sandbox/clinic/seed/ids';
 import { seededRandom } from '../../support/random';
 import { CASES, DAY, HOUR, MINUTE } from './cases';
 import { changingLists, MODES } from './host';
@@ -10,7 +11,24 @@ const STEPS = 30;
 const RECORDS = 14;
 const FAULTS: FaultKind[] = ['serverError', 'gatewayHtml', 'htmlOk', 'dropAfter', 'expireToken'];
 
-const histories = Object.keys(CASES).flatMap((event, index) =>
+// The modes take turns, so each kind of source meets all three if it has three histories.
+const KINDS_OF_SOURCE = {
+	bookingWindows: ['bookingCanceled', 'bookingCreated', 'bookingEnded'],
+	comparedWindows: ['bookingRescheduled', 'bookingStatusChanged', 'bookingRescheduled'],
+	lastingStates: ['bookingStartsSoon', 'recallOverdue', 'bookingStartsSoon'],
+	sweeps: ['patientCreated', 'leadCreated', 'leadCreated'],
+	comparedSweeps: ['leadStageChanged', 'invoiceStatusChanged', 'invoiceStatusChanged'],
+	listsSince: ['paymentReceived', 'testResultCreated', 'testResultCreated'],
+	perPatient: ['formCompleted', 'formOverdue', 'formCompleted'],
+	batches: ['importBatchFinished', 'importBatchFinished', 'importBatchFinished'],
+};
+const events = Object.values(KINDS_OF_SOURCE).flat();
+
+it('covers every event', () => {
+	expect(new Set(events)).toEqual(new Set(Object.keys(CASES)));
+});
+
+const histories = events.flatMap((event, index) =>
 	Array.from({ length: HISTORIES }, (_, count) => {
 		const seed = index + 100 * count;
 		return { event, seed, mode: MODES[seed % MODES.length] };
@@ -19,14 +37,16 @@ const histories = Object.keys(CASES).flatMap((event, index) =>
 
 it.each(histories)('finds each $event exactly once (seed $seed, $mode)', async (history) => {
 	const { event, seed, mode } = history;
-	const { happen, table } = CASES[event];
+	const { prepare, happen, table } = CASES[event];
 	const random = seededRandom(seed);
-	const { clinic, clock, act, start, prepare, minutes } = await useTriggers({
+	const { clinic, clock, act, start, minutes } = await useTriggers({
 		rateLimits: false,
 		clockOffsetMs: random.int(-15, 15) * MINUTE,
 		quirks: { maxPageSize: random.int(2, 5), cursorOnLastPage: random.chance(0.5) },
 	});
-	const waiting = Array.from({ length: RECORDS }, () => prepare(event, random.int(15, 50)));
+	// Lists are in the order of their ids, so a history can only be replayed with the same ones.
+	const waiting = Array.from({ length: RECORDS }, (_, index) => fixedId(`${seed}/${index}`));
+	for (const id of waiting) prepare?.(clinic, id, random.int(15, 50));
 	const old = waiting.splice(0, 3);
 	for (const id of old) happen(clinic, id);
 	clock.advance(5000);
@@ -57,6 +77,7 @@ it.each(histories)('finds each $event exactly once (seed $seed, $mode)', async (
 		poll: () => minutes(random.int(1, 3), trigger),
 		overlap: () => Promise.all([trigger.poll(), trigger.poll()]),
 		throttle: () => clinic.faults.add({ kind: 'rateLimit', skip: random.int(0, 3) }),
+		publish: () => trigger.publish(),
 		async kill() {
 			clock.advance(random.pick([MINUTE, HOUR, DAY / 4]));
 			await trigger.restart();

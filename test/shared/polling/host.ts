@@ -61,6 +61,9 @@ export class TriggerHost {
 	dropsNextResult = false;
 	/** The scheduler's limit on a poll. */
 	pollBudgetMs = 36_000;
+	/** n8n files static data under the node's name, and a durable cursor under its id. */
+	private nodeName = 'Trigger';
+	private readonly savedUnder = new Map<string, IDataObject>();
 	/** Stands between the node and n8n's real HTTP helper. */
 	intercept?: Intercept;
 	// A process's memory of a trigger goes by workflow id, so a new id is a new process.
@@ -95,7 +98,14 @@ export class TriggerHost {
 	/** Publishes an edit of an active workflow. */
 	async publish(changes: IDataObject = {}) {
 		this.parameters = { ...this.parameters, ...changes };
-		if (this.mode === 'default') await this.activate('update');
+		await this.activate('update');
+	}
+
+	async rename(name: string) {
+		this.savedUnder.set(this.nodeName, this.saved);
+		this.nodeName = name;
+		if (this.mode !== 'durable') this.saved = this.savedUnder.get(name) ?? {};
+		await this.publish();
 	}
 
 	/** `kill -9` and a new start. Rejects where n8n would give up on the trigger. */
@@ -106,7 +116,7 @@ export class TriggerHost {
 
 	/** One scheduled poll. Returns what it emitted. */
 	async poll() {
-		const context = this.mode === 'default' && this.live ? this.live : this.context('update');
+		const context = this.mode === 'default' && this.live ? this.live : this.context('update', true);
 		try {
 			return await this.run(context, false);
 		} catch (error) {
@@ -121,9 +131,10 @@ export class TriggerHost {
 		return { items: result?.[0].map(({ json }) => json), state: this.stateOf(context) };
 	}
 
-	private context(activation: WorkflowActivateMode) {
+	private context(activation: WorkflowActivateMode, isScheduled = false) {
 		const type = packageNodes.find((each) => eventsOf(each).includes(`${this.parameters.event}`));
-		const node = nodeFor({ node: `${type?.description.name}`, parameters: this.parameters });
+		const step = { node: `${type?.description.name}`, parameters: this.parameters };
+		const node = { ...nodeFor(step), id: 'trigger', name: this.nodeName };
 		const workflow = new Workflow({
 			id: this.workflowId,
 			nodes: [node],
@@ -144,7 +155,7 @@ export class TriggerHost {
 			undefined,
 			undefined,
 			this.mode === 'durable' ? () => cursor : undefined,
-			this.mode === 'default' ? undefined : () => this.pollBudgetMs,
+			isScheduled ? () => this.pollBudgetMs : undefined,
 		);
 		const send = context.helpers.httpRequest;
 		context.helpers.httpRequest = (request) => this.intercept?.(request, send) ?? send(request);

@@ -103,51 +103,6 @@ describe.each(MODES)('with n8n saving state in the %s way', (mode) => {
 
 		expect(trigger.executions).toEqual(mode === 'durable' ? [[]] : []);
 	});
-
-	it('starts afresh with no flood when a filter changes, and survives a kill right after', async () => {
-		const { act, start, minutes } = await useTriggers();
-		const trigger = await start('leadCreated', { filters: { leadType: 'referral' } }, mode);
-		await minutes(1, trigger);
-		act.addLead();
-		await minutes(1, trigger);
-
-		await trigger.publish({ filters: { leadType: 'inquiry' } });
-		await minutes(1, trigger);
-		const { id } = act.addLead();
-		await trigger.restart();
-		await minutes(1, trigger);
-
-		expect(trigger.ids).toEqual([id]);
-	});
-
-	it('carries on when only the output or the budget changes', async () => {
-		const { clock, act, start, minutes } = await useTriggers();
-		const trigger = await start('leadCreated', {}, mode);
-		clock.advance(MINUTE);
-		const { id } = act.addLead();
-		clock.advance(MINUTE);
-
-		await trigger.publish({ simplify: false, filters: { excludeCreatedByApi: false } });
-		await trigger.publish(fiveRequests);
-		await minutes(1, trigger);
-
-		expect(trigger.items).toMatchObject([{ id, object: 'lead' }]);
-	});
-
-	it('releases nothing that happened while the workflow was switched off', async () => {
-		const { clock, act, start, minutes } = await useTriggers();
-		const trigger = await start('leadCreated', {}, mode);
-		clock.advance(HOUR);
-		act.addLead();
-		clock.advance(HOUR);
-
-		await trigger.activate();
-		await minutes(1, trigger);
-		const { id } = act.addLead();
-		await minutes(1, trigger);
-
-		expect(trigger.ids).toEqual([id]);
-	});
 });
 
 describe('time', () => {
@@ -234,37 +189,6 @@ describe('time', () => {
 
 		expect(await minutes(2, trigger)).toEqual([3, 3]);
 		expect(sorted(trigger.ids)).toEqual(sorted(ids));
-	});
-});
-
-describe('the credential', () => {
-	it('starts afresh for another clinic', async () => {
-		const first = await useTriggers();
-		const second = await useTriggers();
-		const trigger = await first.start('leadCreated');
-		await first.minutes(1, trigger);
-		second.act.addLead();
-
-		trigger.credentials = second.credentials;
-		await second.minutes(1, trigger);
-		const { id } = second.act.addLead();
-		await trigger.restart();
-		await second.minutes(1, trigger);
-
-		expect(trigger.ids).toEqual([id]);
-	});
-
-	it('carries on with a new client of the same clinic', async () => {
-		const { clinic, act, start, minutes } = await useTriggers();
-		const trigger = await start('leadCreated');
-		clinic.revokeClient(clinic.credentials.clientId);
-		await minutes(1, trigger);
-		const { id } = act.addLead();
-
-		trigger.credentials = { ...clinic.addClient() };
-		await minutes(1, trigger);
-
-		expect(trigger.ids).toEqual([id]);
 	});
 });
 

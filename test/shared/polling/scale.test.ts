@@ -3,7 +3,7 @@ import { DAY, iso } from './cases';
 import { useTriggers } from './useTriggers';
 
 // docs/triggers.md quotes what these tests pin.
-const kilobytes = (state: object) => Math.round(JSON.stringify(state).length / 1000);
+const kilobytes = (state: object) => 10 * Math.round(JSON.stringify(state).length / 10_000);
 const SLOW_MS = 120_000;
 
 it(

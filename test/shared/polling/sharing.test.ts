@@ -48,6 +48,14 @@ it('divides two thirds of the limit evenly between busy triggers, and leaves the
 	expect(clinic.requests.filter(({ status }) => status === 429)).toEqual([]);
 });
 
+it('leaves a job a quarter of the limit beside 25 busy triggers', async () => {
+	const { triggers, round } = await useEndlessSweeps(25);
+	await round();
+	await round();
+
+	expect(await fillAsAJob(triggers[0])).toBeGreaterThanOrEqual(30);
+});
+
 it('gives a busy trigger what quiet ones leave', async () => {
 	const { triggers, start, minutes } = await useEndlessSweeps(1);
 	const quiet = [];

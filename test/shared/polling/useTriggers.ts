@@ -26,8 +26,12 @@ export async function useTriggers(options: ClinicOptions = {}) {
 		...setup,
 		act: clinic.act,
 		host,
-		start: (event: string, parameters?: IDataObject, mode?: Mode) =>
-			host(event, parameters, mode).activate(),
+
+		/** Times are in whole seconds, so a record is only history once its second has passed. */
+		start(event: string, parameters?: IDataObject, mode?: Mode) {
+			clock.advance(2000);
+			return host(event, parameters, mode).activate();
+		},
 
 		/** A record that is ready for the event. */
 		prepare(event: string, days?: number) {

@@ -52,14 +52,14 @@ class BatchWatch {
 			results.forEach((result) => this.noticeResult(result)),
 		);
 		let hasResults = true;
-		const lookAtNext = async (): Promise<boolean> => await this.lookAtNext();
-		// A lane that has run dry is not asked again, so this one looks at what it found itself.
-		const discover = async (): Promise<boolean> => {
-			if (!hasResults) return await lookAtNext();
-			hasResults = await readResults();
-			return true;
+		const discover: Lane = async () => {
+			const hasMore = await settle(readResults);
+			hasResults = hasMore === true;
+			if (hasMore instanceof Failure) throw hasMore;
+			return hasMore;
 		};
-		return [discover, lookAtNext];
+		// A lane that has run dry is not asked again, so this one stays while more may be found.
+		return [discover, async () => (await this.lookAtNext()) || hasResults];
 	}
 
 	private noticeUploads(): void {
