@@ -1,9 +1,13 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+import type { IDataObject } from 'n8n-workflow';
+
+import { SEED } from '../../../sandbox/clinic';
 import { fixedId } from '../../../sandbox/clinic/seed/ids';
 import { useClinic } from '../../support/useClinic';
-import { CASES, DAY, MINUTE } from './cases';
+import type { Case } from './cases';
+import { byId, CASES, DAY, MINUTE } from './cases';
 import { useTriggers } from './useTriggers';
 
 // Users' databases hold states like these, so a file is never edited or written again.
@@ -13,6 +17,34 @@ const BEGINNING = Date.parse('2027-03-01T09:00:00Z');
 // The state holds a hash of the address, and the clinic's port differs in each run.
 const BASE_URL = 'http://127.0.0.1/clinic';
 
+// The state holds a hash of the settings, so each kind of setting must go on hashing the same.
+const SETTINGS: Record<string, IDataObject> = {
+	bookingCanceled: {
+		filters: {
+			clinicianId: byId(SEED.clinicians.okafor),
+			excludedCancellationSources: ['patient', 'api'],
+			includeRecalls: true,
+		},
+		options: { daysAhead: 40 },
+	},
+	bookingRescheduled: { options: { daysBack: 0, daysAhead: 40 } },
+	bookingStatusChanged: { options: { daysBack: 0, daysAhead: 40 } },
+	formOverdue: {
+		watch: 'chosen',
+		patients: { patient: [{ patientId: byId(SEED.patients.sian) }] },
+	},
+	leadCreated: { filters: { leadType: 'inquiry' } },
+};
+
+/** Once its result is old, only the state knows of such a batch. */
+const slowBatch: Pick<Case, 'prepare' | 'happen'> = {
+	prepare({ act }, id) {
+		act.addImportBatch({ id, items: ['pending'] });
+		act.addTestResult({ id, remote_file_import_batch_id: id });
+	},
+	happen: ({ act }, id) => act.finishImportBatch(id),
+};
+
 /** The same clinic and the same past in every run. */
 async function usePast(event: string) {
 	// This starts the virtual clock, whose end also undoes the line after it.
@@ -21,14 +53,14 @@ async function usePast(event: string) {
 	Date.now = () => now;
 	const { clinic, host } = await useTriggers({
 		rateLimits: false,
-		client: { id: 'saved-states', secret: 'invented' },
+		quirks: { maxPageSize: 1 },
 	});
-	const { prepare, happen } = CASES[event];
+	const { prepare, happen } = event === 'importBatchFinished' ? slowBatch : CASES[event];
 	const [history, emitted, missed] = ['history', 'emitted', 'missed'].map(fixedId);
 	for (const id of [history, emitted, missed]) prepare?.(clinic, id);
 	happen(clinic, history);
 
-	const trigger = host(event);
+	const trigger = host(event, SETTINGS[event], 'durable');
 	trigger.credentials = { ...trigger.credentials, baseUrl: BASE_URL };
 	trigger.intercept = (request, send) =>
 		send({ ...request, url: request.url.replace(BASE_URL, clinic.url) });
@@ -42,14 +74,21 @@ async function usePast(event: string) {
 			happen(clinic, emitted);
 			now += MINUTE;
 			if (runsTrigger) await trigger.poll();
+			// The last poll is cut short, so that the state holds places inside lists.
+			now += 20 * MINUTE;
+			clinic.faults.add({ kind: 'rateLimit', skip: event === 'leadStageChanged' ? 3 : 2 });
+			if (runsTrigger) await trigger.poll();
+			clinic.faults.clear();
 		},
 		async afterSaving() {
 			now += MINUTE;
 			happen(clinic, missed);
 			now += DAY;
 			await trigger.restart();
-			now += MINUTE;
-			await trigger.poll();
+			for (let poll = 0; poll < 2; poll++) {
+				now += MINUTE;
+				await trigger.poll();
+			}
 		},
 	};
 	return { ...steps, trigger, missed };
@@ -62,7 +101,7 @@ async function save(event: string, file: string) {
 	await afterSaving();
 	const next = trigger.items[1];
 	const saved = { parameters, state, nextEventId: next.event_id, keys: Object.keys(next) };
-	writeFileSync(file, JSON.stringify(saved));
+	writeFileSync(file, `${JSON.stringify(saved)}\n`);
 }
 
 describe.each(Object.keys(CASES))('the saved state of %s', (event) => {
@@ -86,5 +125,6 @@ describe.each(Object.keys(CASES))('the saved state of %s', (event) => {
 			if (typeof value === 'string') expect(value).toMatch(/^([a-z_]*|[\w-]{8,}|[\dT:-]+Z)$/);
 			return value;
 		});
+		expect(JSON.stringify(trigger.saved)).not.toMatch(/Alex|7700900/);
 	});
 });

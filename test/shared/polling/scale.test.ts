@@ -1,4 +1,5 @@
 import { Ledger } from '../../../nodes/shared/polling/ledger';
+import { packageNodes } from '../../support/nodeTypes';
 import { DAY, iso } from './cases';
 import { useTriggers } from './useTriggers';
 
@@ -60,6 +61,9 @@ it.each([
 	['recallOverdue', {}, 1],
 	['formCompleted', {}, 3],
 	['importBatchFinished', {}, 1],
+	['patientCreated', {}, 1],
+	['leadCreated', {}, 1],
+	['invoiceStatusChanged', {}, 1],
 	['leadStageChanged', {}, 2],
 	['paymentReceived', {}, 1],
 	['testResultCreated', {}, 1],
@@ -73,17 +77,47 @@ it.each([
 	expect(requests.reduce((sum, count) => sum + count) / 4).toBe(average);
 });
 
-it('looks at 100 watched patients within 4 polls', async () => {
-	const { clinic, act, start, minutes, sent } = await useTriggers();
-	for (let count = 1; count < 100; count++) {
-		const start_time = iso(clinic.now() + (count % 30) * DAY);
-		act.addBooking({ patient_id: act.addPatient().id, start_time });
-	}
+it.each([
+	[100, 4],
+	[1000, 35],
+])(
+	'looks at each of %i watched patients within %i polls',
+	async (patients, polls) => {
+		const { clinic, act, start, minutes, sent } = await useTriggers();
+		for (let count = 1; count < patients; count++) {
+			const start_time = iso(clinic.now() + (1 + (count % 29)) * DAY);
+			act.addBooking({ patient_id: act.addPatient().id, start_time });
+		}
 
-	await minutes(3, await start('formCompleted'));
+		const requests = await minutes(polls - 1, await start('formCompleted'));
 
-	const looks = sent('GET', '/v1/digital_form_responses').map(({ query }) => query.patient_id);
-	expect(new Set(looks).size).toBe(100);
+		const looks = sent('GET', '/v1/digital_form_responses').map(({ query }) => query.patient_id);
+		expect(new Set(looks).size).toBe(patients);
+		expect(Math.max(...requests)).toBe(30);
+	},
+	SLOW_MS,
+);
+
+it.each([
+	['formCompleted', '4 minutes for 100 watched patients, 35 minutes for 1,000'],
+	['formOverdue', '4 minutes for 100 watched patients, 35 minutes for 1,000'],
+	['patientCreated', 'a minute for every 3,000 patients'],
+	['leadCreated', 'a minute for every 3,000 leads'],
+	['leadStageChanged', /2,900 leads.*first reading.*count as one/],
+	['invoiceStatusChanged', /3,000 invoices.*first reading.*count as one/],
+	['bookingRescheduled', /first reading.*count as one.*5 minutes/],
+	['bookingStatusChanged', /first reading.*count as one.*5 minutes/],
+	['importBatchFinished', /queue mode.*Wait Until Finished/],
+])('the editor tells of %s: %s', (event, text) => {
+	const notices = packageNodes
+		.flatMap(({ description }) => description.properties)
+		.filter(
+			({ type, displayOptions }) =>
+				type === 'notice' && displayOptions?.show?.event?.includes(event),
+		);
+
+	expect(notices).toHaveLength(1);
+	expect(notices[0].displayName).toMatch(text);
 });
 
 describe('the state', () => {
