@@ -47,6 +47,10 @@ async function furnish(url: string, clinic: object, smtp: object): Promise<strin
 	const credentials = {
 		clinic: await ensureCredential(editor, 'Sandbox clinic', CREDENTIAL_TYPE, clinic),
 		smtp: await ensureCredential(editor, 'Sandbox mail', 'smtp', smtp),
+		httpBasicAuth: await ensureCredential(editor, 'Sandbox form login', 'httpBasicAuth', {
+			user: OWNER.email,
+			password: OWNER.password,
+		}),
 	};
 	for (const template of await readTemplates()) {
 		await ensureWorkflow(editor, withCredentials(template, credentials));

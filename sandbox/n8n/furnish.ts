@@ -9,6 +9,8 @@ import { CREDENTIAL_TYPE, isOurs } from './editor';
 export interface Credentials {
 	clinic: Saved;
 	smtp?: Saved;
+	/** For a form that only staff may use. */
+	httpBasicAuth?: Saved;
 }
 
 export async function readTemplates(folder = 'templates'): Promise<Workflow[]> {
@@ -26,9 +28,13 @@ export async function readTemplates(folder = 'templates'): Promise<Workflow[]> {
 }
 
 /** The workflow as a user has it after choosing a credential in each node that needs one. */
-export function withCredentials(workflow: Workflow, { clinic, smtp }: Credentials): Workflow {
+export function withCredentials(workflow: Workflow, credentials: Credentials): Workflow {
+	const { clinic, smtp, httpBasicAuth } = credentials;
 	const attach = (node: INode): INode => {
 		if (isOurs(node)) return { ...node, credentials: { [CREDENTIAL_TYPE]: clinic } };
+		if (httpBasicAuth && node.parameters.authentication === 'basicAuth') {
+			return { ...node, credentials: { httpBasicAuth } };
+		}
 		return smtp && node.type === 'n8n-nodes-base.emailSend'
 			? { ...node, credentials: { smtp } }
 			: node;
