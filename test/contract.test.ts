@@ -1,5 +1,6 @@
 import type { Clinic } from '../sandbox/clinic';
 import { ENDPOINTS, startClinic } from '../sandbox/clinic';
+import { expectToKeep } from './compatibility/snapshot';
 import { operations } from './support/catalog';
 import { itRunsEveryOperation, OPERATIONS_EXERCISED } from './support/everyOperation';
 import { UNPACED } from './support/steps';
@@ -37,9 +38,14 @@ describe('against the sandbox', () => {
 	});
 	afterAll(() => clinic.close());
 
-	itRunsEveryOperation(async (step) => {
+	const outputs = itRunsEveryOperation(async (step) => {
 		const { error, items } = await runStep({ ...clinic.credentials, ...UNPACED }, step);
 		if (error) throw new Error(error.message);
 		return items;
+	});
+
+	it('keeps every released output key', () => {
+		const keys = Object.entries(outputs).map(([name, json]) => [name, Object.keys(json).sort()]);
+		expectToKeep('outputs.json', Object.fromEntries(keys));
 	});
 });

@@ -11,6 +11,7 @@ import { rowsOf } from '../support/steps';
 import type { OwnN8n } from './support';
 import {
 	chain,
+	fromRows,
 	isN8n2,
 	node,
 	pollEvery,
@@ -70,7 +71,7 @@ function createTask(credential: Saved, content: string): INode {
 const workerOf = (id: string) =>
 	workers.findIndex((worker) => worker.log().includes(`Worker started execution ${id} `));
 
-it('loses and doubles nothing when two workers together exceed the write limit', async () => {
+it('loses and doubles nothing when the processes together exceed the write limit', async () => {
 	const clinic = await openClinic();
 	const credential = await main.createCredential(clinic.credentials);
 	const workflow = await main.activate(
@@ -80,7 +81,8 @@ it('loses and doubles nothing when two workers together exceed the write limit',
 			createTask(credential, '={{ $json.text }}'),
 		),
 	);
-	// Each job is inside the 30 writes a minute that its worker allows itself.
+	// Each process has a token, and keeps to its 30 writes. The three share the project's 60.
+	(await main.run(fromRows(rowsOf(20), createTask(credential, 'By hand')))).succeeded();
 	const jobs = ['A', 'B'].map((job) =>
 		rowsOf(25, (index) => ({ text: `Job ${job} row ${index}` })),
 	);

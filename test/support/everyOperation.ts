@@ -485,8 +485,9 @@ type Run = (
 	what: ReturnType<typeof step>,
 ) => Promise<Array<{ json: IDataObject; binary?: object }>>;
 
-/** Declares a test for each case. They run in order against one clinic, and fill in `outputs`. */
-export function itRunsEveryOperation(run: Run, outputs: Earlier = {}) {
+/** Declares a test for each case. They run in order against one clinic, and fill in the result. */
+export function itRunsEveryOperation(run: Run) {
+	const outputs: Earlier = {};
 	it.each(CASES)('%s', async (operation, parameters, expected) => {
 		const [first] = await run(
 			step(operation, typeof parameters === 'function' ? parameters(outputs) : parameters),
@@ -498,4 +499,5 @@ export function itRunsEveryOperation(run: Run, outputs: Earlier = {}) {
 			/download|report/.test(operation) ? ['data'] : [],
 		);
 	});
+	return outputs;
 }

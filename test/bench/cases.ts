@@ -1,0 +1,171 @@
+import { randomBytes } from 'node:crypto';
+import type { INode } from 'n8n-workflow';
+
+import type { ClinicOptions } from '../../sandbox/clinic';
+import { SEED } from '../../sandbox/clinic';
+import type { N8n, Practice } from '../e2e/support';
+import { fromRows, node, openPractice } from '../e2e/support';
+import { byId, rowsOf, step, taskStep } from '../support/steps';
+import { getPatientPages, postTask } from './builtIn';
+import type { Result } from './measures';
+import { medianMs, memoryGrowthMb, seconds, times } from './measures';
+
+const REAL_LIMITS = { rateLimits: true };
+const patientId = byId(SEED.patients.sian);
+const ourTask = ({ nodeOf }: Practice) => nodeOf(taskStep());
+
+async function inPractice<T>(
+	n8n: N8n,
+	options: ClinicOptions,
+	work: (practice: Practice) => Promise<T>,
+) {
+	const practice = await openPractice(n8n, options);
+	return work(practice).finally(() => practice.clinic.close());
+}
+
+const apiRequests = ({ clinic }: Practice) =>
+	clinic.requests.filter(({ path }) => path.startsWith('/v1/'));
+
+/** Runs one workflow for each count, all at once, under the real limits. */
+function writeTasks(n8n: N8n, counts: number[], writer: (practice: Practice) => INode) {
+	return inPractice(n8n, REAL_LIMITS, async (practice) => {
+		const { data, requests, issuedTokens } = practice.clinic;
+		const before = data.tasks.size;
+		const runs = await Promise.all(
+			counts.map((count) => n8n.run(fromRows(rowsOf(count), writer(practice)))),
+		);
+		const stored = data.tasks.size - before;
+		const refused = requests.filter(({ status }) => status === 429).length;
+		const ms = Math.max(...runs.map(({ durationMs }) => durationMs));
+		const text = `${stored} stored, ${refused} × 429, ${issuedTokens.length} token, ${seconds(ms)}`;
+		return { stored, refused, ms, tokens: issuedTokens.length, text };
+	});
+}
+
+/** These mostly wait, so they run side by side, each against a clinic of its own. */
+async function limits(n8n: N8n): Promise<Result[]> {
+	const batching = { batching: { batch: { batchSize: 1, batchInterval: 2000 } } };
+	const [one, oneBuiltIn, two, twoBuiltIn] = await Promise.all([
+		writeTasks(n8n, [75], ourTask),
+		writeTasks(n8n, [75], postTask),
+		writeTasks(n8n, [40, 40], ourTask),
+		writeTasks(n8n, [40, 40], (practice) => postTask(practice, batching)),
+	]);
+	return [
+		{
+			work: '75 tasks, real limits',
+			builtIn: oneBuiltIn.text,
+			ours: `${one.text} (${(one.ms / 120_000).toFixed(3)} ×)`,
+			target: 'all, no 429, one token, 1.03 × the floor of 120 s',
+			isMet: one.stored === 75 && one.refused === 0 && one.tokens === 1 && one.ms <= 123_600,
+		},
+		{
+			work: 'Two workflows of 40 tasks, real limits',
+			builtIn: `one every 2 s: ${twoBuiltIn.text}`,
+			ours: two.text,
+			target: 'all, no 429',
+			isMet: two.stored === 80 && two.refused === 0,
+		},
+	];
+}
+
+function results(n8n: N8n): Promise<Result[]> {
+	return inPractice(n8n, REAL_LIMITS, async (practice) => {
+		const { testResults } = practice.clinic.data;
+		const before = testResults.size;
+		const create = step('testResult.createMany', { patientId, title: '=Test {{ $json.index }}' });
+		const { durationMs } = (await practice.run(create, rowsOf(1000))).succeeded();
+		const [stored, writes] = [testResults.size - before, apiRequests(practice).length];
+		return [
+			{
+				work: '1,000 test results, real limits',
+				builtIn: 'not run: 33 minutes by the limit',
+				ours: `${stored} stored, ${writes} writes, ${seconds(durationMs)}`,
+				target: '10 writes',
+				isMet: stored === 1000 && writes === 10,
+			},
+		];
+	});
+}
+
+function patients(n8n: N8n): Promise<Result[]> {
+	return inPractice(n8n, { empty: true }, async (practice) => {
+		rowsOf(2000).forEach(() => practice.clinic.act.addPatient());
+		const getAll = step('patient.getAll', { returnAll: true });
+		await practice.run(getAll);
+		const requests = apiRequests(practice).length;
+		const [ours, pages, split] = await medianMs(n8n, 15, [
+			fromRows([{}], practice.nodeOf(getAll)),
+			fromRows([{}], getPatientPages(practice)),
+			fromRows([{}], getPatientPages(practice), node('splitOut', { fieldToSplitOut: 'data' })),
+		]);
+		return [
+			{
+				work: 'Export 2,000 patients',
+				builtIn: `${seconds(pages)} as pages, ${seconds(split)} with Split Out`,
+				ours: `${requests} requests, ${seconds(ours)} (${times(ours / pages)}, ${times(ours / split)})`,
+				target: '20 requests, 1.1 × its time',
+				isMet: requests === 20 && ours <= 1.1 * pages,
+			},
+		];
+	});
+}
+
+function writes(n8n: N8n): Promise<Result[]> {
+	return inPractice(n8n, {}, async (practice) => {
+		await practice.run(taskStep(), rowsOf(500));
+		const sent = apiRequests(practice).map(({ body }) => (body as { content: string }).content);
+		const isInOrder = sent.length === 500 && sent.every((text, at) => text === `Task ${at}`);
+		const [ours, builtIn] = await medianMs(n8n, 9, [
+			fromRows(rowsOf(500), ourTask(practice)),
+			fromRows(rowsOf(500), postTask(practice)),
+		]);
+		const [many] = await medianMs(n8n, 3, [fromRows(rowsOf(5000), ourTask(practice))]);
+		return [
+			{
+				work: '500 writes',
+				builtIn: seconds(builtIn),
+				ours: `${seconds(ours)} (${times(ours / builtIn)}), ${isInOrder ? 'in' : 'out of'} order`,
+				target: '1.25 × its time, in order',
+				isMet: isInOrder && ours <= 1.25 * builtIn,
+			},
+			{
+				work: '5,000 writes',
+				builtIn: 'not run',
+				ours: `${seconds(many)} (${times(many / ours)})`,
+				target: '11 × the time of 500',
+				isMet: many <= 11 * ours,
+			},
+		];
+	});
+}
+
+function files(n8n: N8n): Promise<Result[]> {
+	return inPractice(n8n, REAL_LIMITS, async ({ nodeOf }) => {
+		const upload = step('testResult.createMany', {
+			patientId,
+			title: 'Scan',
+			fileSource: 'binary',
+		});
+		const uploading = async (count: number, bytes: number) => {
+			const scans = rowsOf(count).map(({ index }) => [`${index}.pdf`, randomBytes(bytes)]);
+			return fromRows([{}], await n8n.filesNode(Object.fromEntries(scans)), nodeOf(upload));
+		};
+		// Loads the nodes' code, which is not the work being measured.
+		await n8n.run(await uploading(1, 1000));
+		const workflow = await uploading(20, 7 * 1024 * 1024);
+		const growth = await memoryGrowthMb(n8n.pid, async () => (await n8n.run(workflow)).succeeded());
+		return [
+			{
+				work: '20 files of 7 MB, Create Many',
+				builtIn: 'not run',
+				ours: `peak memory grows by ${growth} MB`,
+				target: 'under 300 MB',
+				isMet: growth < 300,
+			},
+		];
+	});
+}
+
+/** Memory goes first: after other work, n8n holds spare memory that would hide the growth. */
+export const CASES = { files, results, patients, writes, limits };

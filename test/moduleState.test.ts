@@ -1,0 +1,53 @@
+import { byId, rowsOf, step, taskStep } from './support/steps';
+
+/** The package keeps its state in maps that it makes as it loads. This finds them, exported or not. */
+function loadAndFindState() {
+	const state: Array<Map<unknown, unknown>> = [];
+	const RealMap = Map;
+	globalThis.Map = new Proxy(RealMap, {
+		construct(target, args, newTarget) {
+			const map = Reflect.construct(target, args, newTarget);
+			const maker = new Error().stack.split('\n')[2];
+			if (/\/nodes\/(shared|Practice)/.test(maker)) state.push(map);
+			return map;
+		},
+	});
+	const { useClinic } = jest.requireActual('./support/useClinic');
+	globalThis.Map = RealMap;
+	return { state, useClinic };
+}
+
+function countReachable(root: unknown) {
+	const objects = new Set([root]);
+	let count = 0;
+	for (const object of objects) {
+		const children = object instanceof Map ? [...object].flat() : Object.values(object);
+		count += children.length;
+		for (const child of children) if (child && typeof child === 'object') objects.add(child);
+	}
+	return count;
+}
+
+const { state, useClinic } = loadAndFindState();
+
+it('keeps no more after 120 executions than after 15', async () => {
+	const { clinic, clock, run } = await useClinic({ rateLimits: false });
+	const fails = step('patient.get', { patientId: byId('00000000-0000-4000-8000-000000000000') });
+	async function sizeAfter(rounds: number) {
+		for (let round = 0; round < rounds; round++) {
+			// The last minute's requests are remembered, so each round gets a minute of its own.
+			clock.advance(61_000);
+			clinic.expireTokens();
+			await run(taskStep(), { rows: rowsOf(2) });
+			await run(step('patient.getAll'));
+			await run(fails);
+		}
+		return countReachable(state);
+	}
+	const atLoad = countReachable(state);
+
+	const early = await sizeAfter(5);
+
+	expect(early).toBeGreaterThan(atLoad);
+	expect(await sizeAfter(35)).toBe(early);
+});
