@@ -41,6 +41,14 @@ describe('every operation', () => {
 		expect(failing((each) => new Set(pathsOf(each)).size !== pathsOf(each).length)).toEqual([]);
 	});
 
+	it('opens with a field to fill in, unless it only reads', () => {
+		const isShown = ({ type, wire, default: added }) =>
+			type === 'collection' ? Object.keys(added).length > 0 : type !== 'notice' && !wire?.local;
+		expect(failing((each) => each.endpoint.method !== 'GET' && !each.fields.some(isShown))).toEqual(
+			[],
+		);
+	});
+
 	it('that writes a body takes extra fields and an idempotency key', () => {
 		const hasBody = ({ endpoint }) =>
 			['POST', 'PATCH'].includes(endpoint.method) && endpoint.path.startsWith('/v1');

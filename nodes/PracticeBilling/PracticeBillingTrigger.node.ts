@@ -15,7 +15,7 @@ export class PracticeBillingTrigger implements INodeType {
 		group: ['trigger'],
 		version: 1,
 		subtitle: '={{$parameter["event"]}}',
-		description: 'Starts a workflow when an invoice changes status or a payment arrives',
+		description: 'Invoices, payments and payors. Triggers on an invoice status or a payment.',
 		defaults: { name: 'Practice Billing Trigger' },
 		polling: true,
 		inputs: [],

@@ -126,7 +126,10 @@ export const payor: Resource = {
 	fields: [
 		required(patientId),
 		...forOperations(['get', 'update'], required(payorId)),
-		...forOperations(['create'], details(...payorFields)),
+		...forOperations(
+			['create'],
+			details(['payorType', 'insuranceCompanyId', 'insurancePolicyNumber'], ...payorFields),
+		),
 		...forOperations(['update'], updateFields(...payorFields)),
 		...forOperations(['getAll'], ...paging, listOptions),
 		...forOperations(['create', 'update'], writeOptions()),

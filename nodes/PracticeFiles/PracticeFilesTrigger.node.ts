@@ -15,7 +15,7 @@ export class PracticeFilesTrigger implements INodeType {
 		group: ['trigger'],
 		version: 1,
 		subtitle: '={{$parameter["event"]}}',
-		description: 'Starts a workflow when an import of uploaded files has finished',
+		description: 'Reports and file imports. Triggers when an import has finished.',
 		defaults: { name: 'Practice Files Trigger' },
 		polling: true,
 		inputs: [],

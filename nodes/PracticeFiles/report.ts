@@ -61,6 +61,7 @@ export const report: Resource = {
 	},
 	fields: [
 		details(
+			['reportType', 'startDate', 'endDate'],
 			{
 				displayName: 'End Date',
 				name: 'endDate',

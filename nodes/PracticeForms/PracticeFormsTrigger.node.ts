@@ -15,7 +15,7 @@ export class PracticeFormsTrigger implements INodeType {
 		group: ['trigger'],
 		version: 1,
 		subtitle: '={{$parameter["event"]}}',
-		description: 'Starts a workflow when a form is completed or overdue',
+		description: 'Forms and their answers. Triggers when one is completed or overdue.',
 		defaults: { name: 'Practice Forms Trigger' },
 		polling: true,
 		inputs: [],

@@ -15,7 +15,7 @@ export class PracticeLeadsTrigger implements INodeType {
 		group: ['trigger'],
 		version: 1,
 		subtitle: '={{$parameter["event"]}}',
-		description: 'Starts a workflow when a lead is created or changes stage',
+		description: 'Enquiries and referrals. Triggers when one is created or changes stage.',
 		defaults: { name: 'Practice Leads Trigger' },
 		polling: true,
 		inputs: [],

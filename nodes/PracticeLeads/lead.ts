@@ -104,7 +104,10 @@ export const lead: Resource = {
 			required: true,
 			modes: pickerModes('searchLeads'),
 		}),
-		...forOperations(['create'], details(...leadFields, attachments)),
+		...forOperations(
+			['create'],
+			details(['firstName', 'lastName', 'email', 'mobile'], ...leadFields, attachments),
+		),
 		...forOperations(['update'], updateFields(...leadFields, stageId)),
 		...forOperations(['getAll'], ...paging),
 		simplify,

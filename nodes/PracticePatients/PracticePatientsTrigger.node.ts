@@ -15,7 +15,7 @@ export class PracticePatientsTrigger implements INodeType {
 		group: ['trigger'],
 		version: 1,
 		subtitle: '={{$parameter["event"]}}',
-		description: 'Starts a workflow when a patient is created',
+		description: 'Patients, their GPs and patient lists. Triggers on a new patient.',
 		defaults: { name: 'Practice Patients Trigger' },
 		polling: true,
 		inputs: [],

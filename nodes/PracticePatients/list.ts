@@ -63,7 +63,7 @@ export const list: Resource = {
 	},
 	fields: [
 		...forOperations(['delete', 'get', 'update'], required(listId)),
-		...forOperations(['create'], details(listName)),
+		...forOperations(['create'], details(['name'], listName)),
 		...forOperations(['update'], updateFields(listName)),
 		...forOperations(['getAll'], ...paging, listOptions),
 		...forOperations(['create', 'update'], writeOptions()),

@@ -186,7 +186,10 @@ export const patient: Resource = {
 	},
 	fields: [
 		...forOperations(['get', 'update'], required(patientId)),
-		...forOperations(['create'], details(...patientFields)),
+		...forOperations(
+			['create'],
+			details(['firstName', 'lastName', 'dateOfBirth', 'email', 'mobile'], ...patientFields),
+		),
 		...forOperations(['update'], updateFields(...patientFields)),
 		...forOperations(['getAll'], ...paging, patientFilters),
 		simplify,

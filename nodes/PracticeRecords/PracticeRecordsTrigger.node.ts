@@ -15,7 +15,7 @@ export class PracticeRecordsTrigger implements INodeType {
 		group: ['trigger'],
 		version: 1,
 		subtitle: '={{$parameter["event"]}}',
-		description: 'Starts a workflow when a test result is created',
+		description: 'Letters, test results and notes. Triggers on a new test result.',
 		defaults: { name: 'Practice Records Trigger' },
 		polling: true,
 		inputs: [],

@@ -74,7 +74,7 @@ export const note: Resource = {
 		default: 'getAll',
 	},
 	fields: [
-		...forOperations(['create'], required(patientId), details(...noteFields)),
+		...forOperations(['create'], required(patientId), details(['title', 'content'], ...noteFields)),
 		...forOperations(['get', 'update'], {
 			displayName: 'Note',
 			name: 'noteId',

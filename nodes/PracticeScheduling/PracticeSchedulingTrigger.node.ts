@@ -32,7 +32,7 @@ export class PracticeSchedulingTrigger implements INodeType {
 		group: ['trigger'],
 		version: 1,
 		subtitle: '={{$parameter["event"]}}',
-		description: 'Starts a workflow when a booking is made, moved, canceled or due',
+		description: 'Bookings, slots and diaries. Triggers when a booking is made, changed or due.',
 		defaults: { name: 'Practice Scheduling Trigger' },
 		polling: true,
 		inputs: [],

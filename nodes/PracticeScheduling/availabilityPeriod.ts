@@ -91,7 +91,7 @@ function checkNewPeriod(values: IDataObject): void {
 		return;
 	throw new Failure(
 		'The period has no times',
-		"Under 'Details', add either 'Start Time' and 'End Time', or a 'Recurrence'.",
+		"Under 'Details', fill in 'Start Time' and 'End Time', or add a 'Recurrence'.",
 	);
 }
 
@@ -142,7 +142,10 @@ export const availabilityPeriod: Resource = {
 			required: true,
 			modes: [idMode],
 		}),
-		...forOperations(['create'], details(...periodFields)),
+		...forOperations(
+			['create'],
+			details(['clinicianId', 'availabilityType', 'startTime', 'endTime'], ...periodFields),
+		),
 		...forOperations(['update'], updateFields(...periodFields)),
 		...forOperations(['create', 'update'], writeOptions()),
 	],

@@ -9,7 +9,9 @@ export type Surface = Record<string, string[]>;
 
 /** n8n does not save a value that equals its default, so a default is as public as a name. */
 function factsOf(fields: INodeProperties[]) {
-	return leaves(fields).flatMap(({ path, field }) => [
+	const collections = fields.filter(({ type }) => type === 'collection');
+	const all = [...collections.map((field) => ({ path: field.name, field })), ...leaves(fields)];
+	return all.flatMap(({ path, field }) => [
 		`${path}: ${field.type} = ${JSON.stringify(field.default).replaceAll('"', "'")}`,
 		...(field.required ? [] : [`${path} is optional`]),
 		...choicesOf(field).map(({ value }) => `${path} takes ${value}`),

@@ -106,8 +106,8 @@ export const createFields: Field[] = [
 	required(patientId),
 	{
 		...serviceId,
-		description:
-			'Optional. It narrows the list of variants, and is otherwise worked out from the variant.',
+		displayName: 'Service (Optional)',
+		description: 'Narrows the list of variants. Left empty, it is worked out from the variant.',
 	},
 	required(serviceVariantId),
 	{

@@ -131,15 +131,19 @@ export function additionalFields(...fields: Field[]): Field {
 	};
 }
 
-/** Additional Fields for a record whose fields are all optional, where "additional" would mislead. */
-export function details(...fields: Field[]): Field {
+/**
+ * Additional Fields for a record whose fields are all optional. The `usual` ones are there from the
+ * start, and come first, so that the form does not open blank.
+ */
+export function details(usual: string[], ...fields: Field[]): Field {
+	const shown = usual.flatMap((name) => fields.filter((field) => field.name === name));
+	const others = alphabetical(...fields.filter((field) => !shown.includes(field)));
 	return {
+		...additionalFields(),
 		displayName: 'Details',
-		name: 'additionalFields',
-		type: 'collection',
 		placeholder: 'Add detail',
-		default: {},
-		options: alphabetical(...fields),
+		default: Object.fromEntries(shown.map((field) => [field.name, field.default])),
+		options: [...shown, ...others],
 	};
 }
 

@@ -10,7 +10,7 @@ export function checkNotEmpty(values: IDataObject): void {
 	if (Object.values(values).some((value) => typeof value !== 'boolean')) return;
 	throw new Failure(
 		'There is nothing to store, because every field is empty',
-		"Add fields under 'Details', and check that their expressions find the input's columns.",
+		"Fill in the fields under 'Details', and check that their expressions find the input's columns.",
 	);
 }
 

@@ -20,6 +20,23 @@ it.each(PICKER_CASES)('%s offers its records under a name', async (picker, node,
 	expect(results).toContainEqual({ value: id, name: expect.not.stringContaining(id) });
 });
 
+it('tells variants apart by clinician and place, where the client may read those', async () => {
+	const { clinic, credentials } = await useClinic();
+	const labelsFor = async (client) =>
+		(await search(client, step('booking.create'), 'searchServiceVariants', 'skin')).results.map(
+			({ name }) => name,
+		);
+
+	expect(await labelsFor(credentials)).toEqual([
+		expect.stringMatching(/^Consultation · Skin consultation · Dr .+ · Marylebone · 250.00 GBP$/),
+		expect.stringMatching(/^Follow-up · Skin follow-up · Dr /),
+	]);
+	expect(await labelsFor(clinic.addClient({ scopes: ['services.read'] }))).toEqual([
+		'Consultation · Skin consultation · 250.00 GBP',
+		'Follow-up · Skin follow-up · 120.00 GBP',
+	]);
+});
+
 it("offers only the chosen service's variants", async () => {
 	const { credentials } = await useClinic();
 	const found = await search(

@@ -1,4 +1,4 @@
-import type { IDataObject } from 'n8n-workflow';
+import type { IDataObject, INodeListSearchItems } from 'n8n-workflow';
 
 import { Failure } from '../../api/failure';
 import { recordOf, recordsOf, stringOf } from '../../api/json';
@@ -13,7 +13,7 @@ import type { Picker, PickerSource, Search } from './search';
 import { entry, picker } from './search';
 
 function listOf(path: string, scope?: string, entries?: PickerSource['entries']): Picker {
-	return picker({ lists: () => [{ path, scope }], entries });
+	return picker({ lists: () => [{ path, scope }], entries, isAlphabetical: true });
 }
 
 async function chosenPatient(search: Search): Promise<string> {
@@ -42,14 +42,29 @@ function patientsOwn(resource: string, entries: PickerSource['entries'], scope?:
 	});
 }
 
-/** A record that is named by its title and its date. */
-function datedEntry(record: IDataObject): ReturnType<typeof entry>[] {
-	return [entry(record, nameOf(record), londonTime(record.created_at))];
+/** Records that are named by their title and their date. */
+function datedListOf(path: string, scope?: string): Picker {
+	return picker({
+		lists: () => [{ path, scope }],
+		entries: (record) => [entry(record, nameOf(record), londonTime(record.created_at))],
+	});
 }
 
 function price({ net_price, currency }: IDataObject): string | undefined {
 	const amount = majorUnits(net_price)?.toFixed(2);
 	return amount && `${amount} ${stringOf(currency)?.toUpperCase() ?? ''}`.trim();
+}
+
+/** One service's variants often differ only in who offers them, and where. */
+function variantEntries(service: IDataObject, search: Search): INodeListSearchItems[] {
+	const wanted = search.chosen('serviceId', 'updateFields.serviceId');
+	if (wanted && wanted !== service.id) return [];
+	return recordsOf(service.service_variants).map((variant) => {
+		const [who, where] = [variant.clinician_id, variant.location_id].map((id) =>
+			search.names.get(id),
+		);
+		return entry(variant, service.name, variant.description, who, where, price(variant));
+	});
 }
 
 function comingBookings(search: Search): ListRequest[] {
@@ -81,29 +96,30 @@ export const pickers = {
 	searchClinicians: listOf('/v1/clinicians', 'clinicians.read', (clinician) => [
 		entry(clinician, nameOf(clinician), clinician.medical_specialty),
 	]),
-	searchFiles: listOf('/v1/expirable_files', undefined, datedEntry),
+	searchFiles: datedListOf('/v1/expirable_files'),
 	searchForms: listOf('/v1/digital_forms'),
 	searchInsuranceCompanies: listOf('/v1/insurance_companies'),
 	searchLeads: listOf('/v1/leads', undefined, (lead) => [personEntry(lead)]),
-	searchLeadStages: listOf('/v1/lead_pipelines', undefined, (pipeline) =>
-		recordsOf(pipeline.stages).map((stage) => entry(stage, pipeline.name, stage.name)),
-	),
-	searchLetters: listOf('/v1/letters', undefined, datedEntry),
+	searchLeadStages: picker({
+		lists: () => [{ path: '/v1/lead_pipelines' }],
+		entries: (pipeline) =>
+			recordsOf(pipeline.stages).map((stage) => entry(stage, pipeline.name, stage.name)),
+	}),
+	searchLetters: datedListOf('/v1/letters'),
 	searchLists: listOf('/v1/lists'),
 	searchLocations: listOf('/v1/locations', 'locations.read', (location) => [
 		entry(location, nameOf(location), location.formatted_address),
 	]),
-	searchNotes: listOf('/v1/notes', undefined, datedEntry),
+	searchNotes: datedListOf('/v1/notes'),
 	searchServices: listOf('/v1/services', 'services.read'),
-	searchServiceVariants: listOf('/v1/services', 'services.read', (service, search) => {
-		const wanted = search.chosen('serviceId', 'updateFields.serviceId');
-		if (wanted && wanted !== service.id) return [];
-		return recordsOf(service.service_variants).map((variant) =>
-			entry(variant, service.name, variant.description, price(variant)),
-		);
+	searchServiceVariants: picker({
+		lists: () => [{ path: '/v1/services', scope: 'services.read' }],
+		related: [{ path: '/v1/clinicians' }, { path: '/v1/locations' }],
+		entries: variantEntries,
+		isAlphabetical: true,
 	}),
 	searchStaffMembers: listOf('/v1/staff_members'),
-	searchTestResults: listOf('/v1/test_results', 'test_results.read', datedEntry),
+	searchTestResults: datedListOf('/v1/test_results', 'test_results.read'),
 	searchBookings: picker({
 		lists: comingBookings,
 		entries: (booking) => [

@@ -20,6 +20,8 @@ export interface Search {
 	text: string;
 	/** The id that the first of these parameters holds, if the user has chosen one. */
 	chosen(...parameters: string[]): string | undefined;
+	/** The names of the source's `related` records, by id. */
+	names: Map<unknown, string | null | undefined>;
 }
 
 export interface PickerSource {
@@ -29,6 +31,9 @@ export interface PickerSource {
 	entries?(record: IDataObject, search: Search): INodeListSearchItems[];
 	/** The lists are already narrowed to the text. Otherwise it is matched against the labels. */
 	searchesOnServer?: boolean;
+	/** Lists of what the records refer to. Labels do without one that cannot be read. */
+	related?: ListRequest[];
+	isAlphabetical?: boolean;
 }
 
 export type Picker = (
@@ -74,12 +79,22 @@ function distinct(entries: INodeListSearchItems[]): INodeListSearchItems[] {
 	);
 }
 
+async function readNames({ related = [] }: PickerSource, { api, names }: Search): Promise<void> {
+	await Promise.allSettled(
+		related.map(async (list) => {
+			for (const record of (await readPage(api, list)).records)
+				names.set(record.id, nameOf(record));
+		}),
+	);
+}
+
 async function find(
 	source: PickerSource,
 	search: Search,
 	token = '0:',
 ): Promise<INodeListSearchResult> {
 	const lists = await source.lists(search);
+	const naming = readNames(source, search);
 	const found: INodeListSearchItems[] = [];
 	let listIndex = parseInt(token);
 	let cursor = stringOf(token.slice(token.indexOf(':') + 1));
@@ -88,10 +103,12 @@ async function find(
 		const list = lists[listIndex];
 		if (!list) break;
 		const page = await readPage(search.api, list, cursor);
+		await naming;
 		found.push(...entriesOf(source, page.records, search));
 		cursor = page.nextCursor;
 		if (!cursor) listIndex++;
 	}
+	if (source.isAlphabetical) found.sort((a, b) => a.name.localeCompare(b.name, 'en'));
 	if (listIndex >= lists.length) return { results: distinct(found) };
 	if (found.length > 0)
 		return { results: distinct(found), paginationToken: `${listIndex}:${cursor ?? ''}` };
@@ -121,7 +138,8 @@ export function picker(source: PickerSource): Picker {
 				jumpsQueue: true,
 			});
 			const text = filter.replace(/\s+/g, ' ').trim();
-			const search: Search = { api, text, chosen: (...names) => chosenId(this, names) };
+			const chosen: Search['chosen'] = (...parameters) => chosenId(this, parameters);
+			const search: Search = { api, text, chosen, names: new Map() };
 			return await find(source, search, stringOf(paginationToken));
 		});
 		if (!(result instanceof Failure)) return result;
