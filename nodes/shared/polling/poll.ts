@@ -67,7 +67,8 @@ async function pollOnce(
 	if (memory.isAheadOf(saved)) return null;
 
 	const from = memory.resume(saved);
-	const advance = await advanceFrom(from, context, setup, memory);
+	const advance = await settle(async () => await advanceFrom(from, context, setup, memory));
+	if (advance instanceof Failure) return report(context, opening, memory, advance);
 	// An edit was published meanwhile. Its context has the older checkpoint, and finds these events.
 	if (!opening && memory.openings !== openings) return null;
 

@@ -1,11 +1,17 @@
 import { CASES, DAY, MINUTE } from './cases';
-import { EVENTS } from './host';
+import { changingLists, EVENTS } from './host';
 import { useTriggers } from './useTriggers';
 
 // Two windows of bookings in place of fourteen. The full range has its own tests.
 const RANGED = ['bookingCanceled', 'bookingCreated', 'bookingRescheduled', 'bookingStatusChanged'];
 const narrow = (event: string) =>
 	RANGED.includes(event) ? { options: { daysBack: 1, daysAhead: 40 } } : {};
+
+const ODD_RECORDS = [
+	{},
+	{ id: 'only-an-id' },
+	{ id: 'wrong-types', status: 7, created_at: 'soon', start_time: [], patient: 'x', stage: null },
+];
 
 it('has a case for every event of every trigger node', () => {
 	expect(Object.keys(CASES).sort()).toEqual([...EVENTS].sort());
@@ -38,7 +44,7 @@ describe.each(Object.entries(CASES))('%s', (event, { happen, table, item }) => {
 		expect(trigger.errors).toEqual([]);
 	});
 
-	it('is right although the server ignores every filter that is not specified', async () => {
+	it('is right although the server ignores unspecified filters and lists odd records', async () => {
 		const ignoreFilters = ['updated_since', 'created_since', 'paid_at_from', 'patient_id'];
 		// Their status is the only way to list recalls.
 		if (event !== 'recallOverdue') ignoreFilters.push('status');
@@ -46,6 +52,7 @@ describe.each(Object.entries(CASES))('%s', (event, { happen, table, item }) => {
 		const [history, fresh] = [prepare(event), prepare(event), prepare(event)];
 		happen(clinic, history);
 		const trigger = await start(event, narrow(event));
+		trigger.intercept = changingLists(({ data }) => ({ data: [...ODD_RECORDS, ...data] }));
 		await minutes(1, trigger);
 
 		happen(clinic, fresh);

@@ -62,7 +62,7 @@ describe('at activation', () => {
 });
 
 describe('the first poll after a restart', () => {
-	it.each(['revoked client', 'wrong parameter', 'newer state'])(
+	it.each(['revoked client', 'wrong parameter', 'newer state', 'state damaged far in'])(
 		'does not throw for a %s, and the next one does',
 		async (fault) => {
 			const { clinic, start, minutes } = await useTriggers();
@@ -70,6 +70,8 @@ describe('the first poll after a restart', () => {
 			if (fault === 'revoked client') clinic.revokeClient(clinic.credentials.clientId);
 			if (fault === 'wrong parameter') trigger.parameters.options = { maxRequests: 'many' };
 			if (fault === 'newer state') trigger.saved = { checkpoint: { version: 2 } };
+			if (fault === 'state damaged far in')
+				Object.assign(trigger.saved.checkpoint as object, { ledger: [7] });
 
 			await trigger.restart();
 			await minutes(1, trigger);

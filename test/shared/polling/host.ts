@@ -98,7 +98,11 @@ export class TriggerHost {
 	/** Publishes an edit of an active workflow. */
 	async publish(changes: IDataObject = {}) {
 		this.parameters = { ...this.parameters, ...changes };
-		await this.activate('update');
+		await this.activate('update').catch((error) => {
+			if (this.mode === 'default') throw error;
+			// n8n 1 switches the workflow off at once. n8n 2, which has the other modes, tries again.
+			return this.activate('update');
+		});
 	}
 
 	async rename(name: string) {
