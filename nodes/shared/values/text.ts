@@ -43,7 +43,15 @@ export function parseText(value: unknown): string {
 
 /** A name or another one-line value, without the spaces that a cell hides around it. */
 export function parseLine(value: unknown): string {
-	return FIRST_TO_LAST_VISIBLE.exec(boundedText(value, MAX_LINE_LENGTH))?.[0] ?? '';
+	const text = boundedText(value, MAX_LINE_LENGTH);
+	// What is left of an accent once Excel's plain CSV has been read as UTF-8.
+	if (text.includes('\ufffd')) {
+		throw new Refusal(
+			'has a letter that was lost when its file was read',
+			'Type it again, or save the file as CSV UTF-8 or xlsx.',
+		);
+	}
+	return FIRST_TO_LAST_VISIBLE.exec(text)?.[0] ?? '';
 }
 
 /**

@@ -45,6 +45,12 @@ describe('space around a value', () => {
 	reads(parseText, ' Ann\n', [' Ann\n']);
 });
 
+describe('a lost letter', () => {
+	refuses(parseLine, 'letter that was lost', ['Si\ufffdn']);
+	// A task that reports such a name must still be written.
+	reads(parseText, 'Check Si\ufffdn', ['Check Si\ufffdn']);
+});
+
 describe('plain text as HTML', () => {
 	const toHtml = (text) => textToHtml(text);
 	reads(toHtml, 'BP &lt;120 &amp; stable<br>Review', [
