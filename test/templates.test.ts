@@ -155,7 +155,7 @@ describe.each(templateFiles)('%s', (file) => {
 	it('lists the scopes that its nodes need, and marks the names that are assumed', () => {
 		const published = operations.map(({ endpoint }) => endpoint.scope);
 		const needed = [...new Set(ours.flatMap(scopesOf))].sort();
-		const marked = [...noteSection(template, 'Scopes').matchAll(/`([\w.]+)` †/g)];
+		const marked = [...noteSection(template, 'Scopes').matchAll(/`([\w.]+)`†/g)];
 
 		expect(scopesInNote(template)).toEqual(needed);
 		expect(marked.map(([, scope]) => scope)).toEqual(needed.filter((s) => !published.includes(s)));

@@ -109,6 +109,21 @@ it.concurrent(
 );
 
 it.concurrent(
+	'rejects a name whose accents were lost to a CSV that is not UTF-8',
+	withTemplate(TEMPLATE, async (rig) => {
+		const { upload, stored } = await openForm(rig);
+		const csv = Buffer.from([HEADINGS, FIRST_ROW, SECOND_ROW].join('\n'), 'latin1');
+
+		const { email } = await upload('patients.csv', csv);
+
+		expect(stored()).toEqual([STORED[1]]);
+		expect(readWorkbook(email.attachments[0].content).rows).toMatchObject([
+			{ Problem: expect.stringMatching(/'First Name'.*CSV UTF-8/) },
+		]);
+	}),
+);
+
+it.concurrent(
 	'stores nothing from a file that it cannot read in full, and says why',
 	withTemplate(TEMPLATE, async (rig) => {
 		const { upload, stored, submit } = await openForm(rig);
@@ -116,10 +131,11 @@ it.concurrent(
 		expect(await submit({ Sheet }, { signedIn: false })).toBe(401);
 
 		for (const [csv, why] of [
-			[CSV.replace('SMS opt-out', 'No texts'), 'these headings: sms_opt_out\n'],
-			[`${HEADINGS}\n${SECOND_ROW}`.replaceAll(',', ';'), 'these headings: title, first_name'],
+			[CSV.replace('SMS opt-out', 'No texts'), 'these columns: sms_opt_out\n'],
+			[`${HEADINGS}\n${SECOND_ROW}`.replaceAll(',', ';'), 'these columns: title, first_name'],
 			[`${CSV}Mr,Short,Row\n`, 'on line 15'],
-			[HEADINGS, 'No patients were found'],
+			[HEADINGS, 'has no rows'],
+			[CSV.replace('25/12/1970', '12/25/1970'), '12/25/1970 has its month first'],
 		]) {
 			const { email } = await upload('patients.csv', csv);
 
