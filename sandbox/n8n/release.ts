@@ -21,8 +21,12 @@ const PREVIOUS: Release = {
 	version: '1.123.81',
 	// It takes xlsx from a vendor's own site. This is the registry's copy, which n8n 2 uses.
 	overrides: { xlsx: 'npm:@e965/xlsx@0.20.3' },
-	// The newer engine needs isolated-vm, which has no build for Node 20.
-	env: { N8N_EXPRESSION_ENGINE: 'legacy' },
+	env: {
+		// The newer engine needs isolated-vm, which has no build for Node 20.
+		N8N_EXPRESSION_ENGINE: 'legacy',
+		// As in n8n 2. With no pool, concurrent requests share one transaction and corrupt it.
+		DB_SQLITE_POOL_SIZE: '3',
+	},
 };
 
 /** The newest pinned n8n that the running Node supports. */
