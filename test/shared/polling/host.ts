@@ -90,8 +90,12 @@ export class TriggerHost {
 
 	/** Rejects with what the editor would show. */
 	async activate(activation: WorkflowActivateMode = 'activate') {
-		this.live = this.context(activation);
-		await this.run(this.live, true);
+		const context = (this.live = this.context(activation));
+		await this.run(context, true).catch((error) => {
+			// n8n 2 saves static data even after a failed attempt.
+			if (this.mode !== 'durable') this.saved = this.stateOf(context);
+			throw error;
+		});
 		return this;
 	}
 

@@ -144,6 +144,21 @@ describe('an edit that is published', () => {
 	});
 });
 
+it('releases nothing at a restart that follows a failed attempt to switch on', async () => {
+	const { clinic, clock, act, start, minutes } = await useTriggers();
+	const trigger = await start('leadCreated');
+	act.addLead();
+	clock.advance(HOUR);
+	clinic.disableClient(clinic.credentials.clientId);
+	await expect(trigger.activate()).rejects.toThrow('did not allow');
+
+	clinic.restoreClient(clinic.credentials.clientId);
+	await trigger.restart();
+	await minutes(1, trigger);
+
+	expect(trigger.ids).toEqual([]);
+});
+
 it("ignores the last run's state while the save of a new start has not landed", async () => {
 	const { clock, act, start, minutes } = await useTriggers();
 	const trigger = await start('leadCreated', {}, 'scheduler');
@@ -153,7 +168,9 @@ it("ignores the last run's state while the save of a new start has not landed", 
 
 	await trigger.activate();
 	trigger.saved = lastRun;
+	await minutes(1, trigger);
 	const { id } = act.addLead();
+	await trigger.restart();
 	await minutes(1, trigger);
 
 	expect(trigger.ids).toEqual([id]);

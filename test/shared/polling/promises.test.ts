@@ -138,14 +138,31 @@ describe('time', () => {
 		const { clinic, act, start, prepare, minutes } = await useTriggers();
 		const ids = [5, 300].map((days) => prepare('bookingCanceled', days));
 		const trigger = await start('bookingCanceled');
-		await minutes(12, trigger);
+		await minutes(4, trigger);
 
 		for (const id of ids) act.cancelBooking(id, { visibleAt: clinic.now() + 5 * MINUTE });
 		await minutes(4, trigger);
 		expect(trigger.ids).toEqual([]);
-		await minutes(5, trigger);
+		await minutes(1, trigger);
+		expect(trigger.ids).toContain(ids[0]);
+		await minutes(3, trigger);
 
 		expect(trigger.ids).toEqual(ids);
+	});
+
+	it('finds a record that a shifting list hid from one pass, however rare the polls', async () => {
+		const { clock, act, start, prepare, minutes } = await useTriggers();
+		const id = prepare('bookingCanceled');
+		const trigger = await start('bookingCanceled', { options: { daysBack: 0, daysAhead: 20 } });
+		act.cancelBooking(id);
+
+		for (const intercept of [changingLists(() => ({ data: [] })), undefined]) {
+			trigger.intercept = intercept;
+			clock.advance(HOUR);
+			await minutes(1, trigger);
+		}
+
+		expect(trigger.ids).toEqual([id]);
 	});
 
 	it('counts from activation even if the API was down then', async () => {

@@ -7,14 +7,15 @@ import type { TriggerHost } from './host';
 import { useTriggers } from './useTriggers';
 
 /** Takes every slot that a job could take at this moment, and says how many there were. */
-async function fillAsAJob({ credentials }: TriggerHost) {
+async function fillAsAJob({ credentials }: TriggerHost, most = Infinity) {
 	const account = readAccount(credentials);
 	const claim = { limit: 'requestsPerMinute', pace: account.pace, share: 1, deadline: 0 } as const;
-	for (let taken = 0; ; taken++) {
+	for (let taken = 0; taken < most; taken++) {
 		const release = await settle(() => pacerFor(account).acquire({ ...claim }, actionPatience()));
 		if (release instanceof Error) return taken;
 		release(true);
 	}
+	return most;
 }
 
 async function useEndlessSweeps(count: number) {
@@ -54,6 +55,12 @@ it('leaves a job a quarter of the limit beside 25 busy triggers', async () => {
 	await round();
 
 	expect(await fillAsAJob(triggers[0])).toBeGreaterThanOrEqual(30);
+});
+
+it('stops once a job and the triggers together have used two thirds of the limit', async () => {
+	const { triggers, round } = await useEndlessSweeps(1);
+
+	expect(await round(() => fillAsAJob(triggers[0], 60))).toEqual([20]);
 });
 
 it('gives a busy trigger what quiet ones leave', async () => {
