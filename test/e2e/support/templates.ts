@@ -57,7 +57,7 @@ async function setUp(file: string, cleanUps: Array<() => Promise<void>>) {
 		smtp: await n8n.createCredential(mail.credentials, 'smtp'),
 		httpBasicAuth: await n8n.createCredential(STAFF_LOGIN, 'httpBasicAuth'),
 	});
-	// The editor's import may drop a workflow's settings, and n8n's own zone is New York.
+	// The editor's import drops a workflow's settings, and n8n's own zone is New York.
 	workflow.settings = {};
 	workflow.name += ` ${randomUUID()}`;
 	const named = (name: string) => workflow.nodes.find((node) => node.name === name);
