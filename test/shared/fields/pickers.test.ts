@@ -28,8 +28,8 @@ it('tells variants apart by clinician and place, where the client may read those
 		);
 
 	expect(await labelsFor(credentials)).toEqual([
-		expect.stringMatching(/^Consultation · Skin consultation · Dr .+ · Marylebone · 250.00 GBP$/),
-		expect.stringMatching(/^Follow-up · Skin follow-up · Dr /),
+		expect.stringMatching(/^Consultation · Dr .+ · Skin consultation · Marylebone · 250.00 GBP$/),
+		expect.stringMatching(/^Follow-up · Dr .+ · Skin follow-up/),
 	]);
 	expect(await labelsFor(clinic.addClient({ scopes: ['services.read'] }))).toEqual([
 		'Consultation · Skin consultation · 250.00 GBP',

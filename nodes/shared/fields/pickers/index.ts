@@ -63,7 +63,7 @@ function variantEntries(service: IDataObject, search: Search): INodeListSearchIt
 		const [who, where] = [variant.clinician_id, variant.location_id].map((id) =>
 			search.names.get(id),
 		);
-		return entry(variant, service.name, variant.description, who, where, price(variant));
+		return entry(variant, service.name, who, variant.description, where, price(variant));
 	});
 }
 
