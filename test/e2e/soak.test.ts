@@ -1,13 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+import { CREDENTIAL_TYPE } from '../../sandbox/n8n/editor';
 import {
 	expectEveryRowAccountedFor,
 	secretsIn,
 	SOAK_JOBS,
 	spoilOneRequestInFive,
 } from '../support/soak';
-import { step } from '../support/steps';
+import { step, UNPACED } from '../support/steps';
 import type { OwnN8n, Practice } from './support';
 import { openPractice, startOwnN8n, STEP } from './support';
 
@@ -26,23 +27,21 @@ it('accounts for each of 2,000 writes through 20% faults, and gives no secret aw
 	spoilOneRequestInFive(clinic, 2);
 	// So that a stalled request costs 3 s, not 30.
 	const requestOptions = { timeout: 3000 };
+	// With a client each, the jobs do not sit out each other's 429s.
+	const clients = SOAK_JOBS.map(() => clinic.addClient());
 
 	const runs = await Promise.all(
-		SOAK_JOBS.map(({ what, rows }) =>
-			run({ ...what, parameters: { ...what.parameters, requestOptions } }, rows, {
+		SOAK_JOBS.map(async ({ what, rows }, job) => {
+			const own = await n8n.createCredential({ ...clients[job], ...UNPACED });
+			return run({ ...what, parameters: { ...what.parameters, requestOptions } }, rows, {
 				onError: 'continueErrorOutput',
-			}),
-		),
+				credentials: { [CREDENTIAL_TYPE]: own },
+			});
+		}),
 	);
-	console.log(
-		expectEveryRowAccountedFor(
-			clinic,
-			runs.map((each) => ({
-				items: each.succeeded().items(STEP),
-				errorItems: each.items(STEP, 1),
-			})),
-		),
-		clinic.requests.length,
+	expectEveryRowAccountedFor(
+		clinic,
+		runs.map((each) => ({ items: each.succeeded().items(STEP), errorItems: each.items(STEP, 1) })),
 	);
 
 	// An error that stops a workflow is logged and saved in other ways than an item's.
@@ -59,5 +58,5 @@ it('accounts for each of 2,000 writes through 20% faults, and gives no secret aw
 		...files.map((name) => readFileSync(join(folder, name), 'latin1')),
 	].join('\n');
 	expect(kept).toContain(credential.id);
-	expect(secretsIn(kept, clinic)).toEqual([]);
+	expect(secretsIn(kept, clinic, [clinic.credentials, ...clients])).toEqual([]);
 });

@@ -90,10 +90,9 @@ export function expectEveryRowAccountedFor(clinic: Clinic, outputs: JobOutput[])
 	expect(fates['stored: 1']).toBeGreaterThan(1950);
 	const met = new Set(clinic.requests.flatMap(({ fault }) => fault ?? []));
 	expect([...met].sort()).toEqual([...FAULTS].sort());
-	return fates;
 }
 
-export function secretsIn(text: string, clinic: Clinic) {
-	const secrets = [clinic.credentials.clientSecret, ...clinic.issuedTokens];
+export function secretsIn(text: string, clinic: Clinic, clients = [clinic.credentials]) {
+	const secrets = [...clients.map(({ clientSecret }) => clientSecret), ...clinic.issuedTokens];
 	return secrets.filter((secret) => text.includes(secret));
 }

@@ -86,11 +86,10 @@ export class ApiClient implements Sender {
 	async send(request: ApiRequest): Promise<ApiResponse> {
 		// Serialized once, so that every try carries the same bytes.
 		const body = request.body && Buffer.from(JSON.stringify(request.body));
-		let renewed = false;
 		return await withRetries(this.patience, async (deadline) => {
 			let { reply, token } = await this.attempt(request, body, deadline);
-			if (reply.status === 401 && !renewed) {
-				renewed = true;
+			// A second 401 ends the request. The new token may still expire during a later wait.
+			if (reply.status === 401) {
 				discardToken(this.account, token);
 				({ reply, token } = await this.attempt(request, body, deadline));
 			}

@@ -29,6 +29,16 @@ describe('retries', () => {
 		expect(second.body).toEqual(first.body);
 	});
 
+	it('renews a token again when it has expired during a later wait', async () => {
+		const { clinic, run, sent } = await useClinic();
+		for (const kind of ['expireToken', 'rateLimit', 'expireToken'] as const) {
+			clinic.faults.add({ kind });
+		}
+		await run(taskStep());
+
+		expect(sent('POST').map(({ status }) => status)).toEqual([401, 429, 401, 201]);
+	});
+
 	it.each([
 		['rateLimit', 90],
 		['conflict', 7],
