@@ -6,15 +6,17 @@ import { forOperations } from '../shared/fields/field';
 import { maxWaitSeconds } from '../shared/fields/files';
 import { idMode } from '../shared/fields/locators';
 import type { Call } from '../shared/routing/call';
-import { importOutcome, unfinishedImport, watch } from '../shared/routing/jobs';
+import { importItems, importOutcome, watch } from '../shared/routing/jobs';
 import type { Outcome, Resource } from '../shared/routing/operation';
 import { getOne } from '../shared/routing/reads';
 
 async function waitForItems(call: Call): Promise<Outcome[]> {
 	const batch = await watch(call, call.path, isImportFinished);
-	const items = recordsOf(batch.items);
-	if (items.length === 0)
-		return [isImportFinished(batch) ? { json: batch } : unfinishedImport(batch)];
+	const items = importItems(batch);
+	if (recordsOf(batch.items).length === 0) {
+		const outcome = await importOutcome(call, batch, items[0] ?? {});
+		return [outcome instanceof Failure ? outcome : { json: batch }];
+	}
 
 	const outcomes: Outcome[] = [];
 	for (const [index, item] of items.entries()) {

@@ -2,7 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { ApiResponse } from '../shared/api/client';
 import { importBatchIdOf, isImportFinished } from '../shared/api/importBatches';
-import { recordOf, recordsOf, stringOf } from '../shared/api/json';
+import { recordOf, stringOf } from '../shared/api/json';
 import {
 	details,
 	listOptions,
@@ -17,8 +17,8 @@ import { waiting } from '../shared/fields/files';
 import { pickerModes } from '../shared/fields/locators';
 import type { Call } from '../shared/routing/call';
 import { pick, present } from '../shared/routing/call';
-import { checkNotEmpty } from '../shared/routing/checks';
-import { failedImport, unfinishedImport, watchImport } from '../shared/routing/jobs';
+import { checkNamesSomeone } from '../shared/routing/checks';
+import { failedImport, importItems, unfinishedImport, watchImport } from '../shared/routing/jobs';
 import type { Outcome, Resource } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
 import { create, update } from '../shared/routing/writes';
@@ -44,7 +44,7 @@ async function finishAttachments(call: Call, { body }: ApiResponse): Promise<Out
 
 	const batch = await watchImport(call, batchId);
 	if (!isImportFinished(batch)) return unfinishedImport(batch);
-	const failed = recordsOf(batch.items).find(({ status }) => status === 'failed');
+	const failed = importItems(batch).find(({ status }) => status === 'failed');
 	const id = stringOf(body.id) ?? '';
 	if (failed)
 		return failedImport(failed).with({
@@ -69,7 +69,7 @@ export const lead: Resource = {
 				value: 'create',
 				action: 'Create a lead',
 				description: 'Record an enquiry or a referral',
-				routing: create({ ...leads, check: checkNotEmpty, finish: finishAttachments }),
+				routing: create({ ...leads, check: checkNamesSomeone, finish: finishAttachments }),
 			},
 			{
 				name: 'Get',

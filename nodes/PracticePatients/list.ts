@@ -2,7 +2,7 @@ import { details, listOptions, paging, updateFields, writeOptions } from '../sha
 import type { Field } from '../shared/fields/field';
 import { forOperations, required } from '../shared/fields/field';
 import { listId } from '../shared/fields/locators';
-import { checkNotEmpty } from '../shared/routing/checks';
+import { checkHasOneOf } from '../shared/routing/checks';
 import type { Resource } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
 import { create, remove, update } from '../shared/routing/writes';
@@ -28,7 +28,7 @@ export const list: Resource = {
 				value: 'create',
 				action: 'Create a list',
 				description: 'Start a list of patients',
-				routing: create({ path: '/v1/lists', grade: 'inferred', check: checkNotEmpty }),
+				routing: create({ path: '/v1/lists', grade: 'inferred', check: checkHasOneOf('name') }),
 			},
 			{
 				name: 'Delete',

@@ -14,7 +14,7 @@ import type { Field } from '../shared/fields/field';
 import { forOperations, required } from '../shared/fields/field';
 import { patientId } from '../shared/fields/locators';
 import { pick, present } from '../shared/routing/call';
-import { checkNotEmpty } from '../shared/routing/checks';
+import { checkNamesSomeone } from '../shared/routing/checks';
 import type { Resource } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
 import { create, update } from '../shared/routing/writes';
@@ -138,7 +138,7 @@ export const patient: Resource = {
 				routing: create({
 					path: '/v1/patients',
 					grade: 'inferred',
-					check: checkNotEmpty,
+					check: checkNamesSomeone,
 					simplify: simplifyPatient,
 					finish: (call, { body, status }) => ({
 						json: { ...present(call, body).json, was_created: status === 201 },

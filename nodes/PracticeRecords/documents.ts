@@ -19,6 +19,7 @@ export const sharing: Field[] = [
 		type: 'boolean',
 		default: false,
 		description: 'Whether the patient can see it once it has been processed',
+		wire: { blankIsDefault: true },
 	},
 	{
 		displayName: 'Notify Patient',
@@ -26,6 +27,7 @@ export const sharing: Field[] = [
 		type: 'boolean',
 		default: false,
 		description: 'Whether the patient is told when it is shared with them',
+		wire: { blankIsDefault: true },
 	},
 ];
 

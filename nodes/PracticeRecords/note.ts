@@ -10,6 +10,7 @@ import {
 import type { Field } from '../shared/fields/field';
 import { forOperations, graded, required } from '../shared/fields/field';
 import { bookingId, clinicianId, patientId, pickerModes } from '../shared/fields/locators';
+import { checkHasOneOf } from '../shared/routing/checks';
 import type { Resource } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
 import { create, update } from '../shared/routing/writes';
@@ -47,7 +48,11 @@ export const note: Resource = {
 				value: 'create',
 				action: 'Create a note',
 				description: "Add a note to a patient's record",
-				routing: create({ path: '/v1/notes', grade: 'inferred' }),
+				routing: create({
+					path: '/v1/notes',
+					grade: 'inferred',
+					check: checkHasOneOf('title', 'content'),
+				}),
 			},
 			{
 				name: 'Get',

@@ -14,12 +14,15 @@ const next = { path: '/v1/next_availability_slot', scope: 'availability_slots.re
 
 export async function nextSlot(api: ApiClient, query: IDataObject): Promise<IDataObject> {
 	const reply = await settle(async () => await api.send({ ...next, query }));
-	if (!(reply instanceof Failure)) return reply.body;
-	if (reply.status !== 404) throw reply;
-	throw reply.with({
-		message: 'No free slot was found',
-		description: `Either there is none in the next 8 months, or the clinician or variant is unknown. ${reply.fullText}`,
-	});
+	const message = 'No free slot was found';
+	const causes =
+		'Either there is none in the next 8 months, or the clinician or variant is unknown.';
+	if (reply instanceof Failure) {
+		if (reply.status !== 404) throw reply;
+		throw reply.with({ message, description: `${causes} ${reply.fullText}` });
+	}
+	if (!reply.body.start_time) throw new Failure(message, causes);
+	return reply.body;
 }
 
 export const slot: Resource = {

@@ -42,6 +42,7 @@ export const notifyPatient: Field = {
 	type: 'boolean',
 	default: false,
 	description: 'Whether the practice software emails the patient about this booking',
+	wire: { blankIsDefault: true },
 };
 
 const visitFields: Field[] = [
@@ -189,7 +190,7 @@ export const listFields: Field[] = [
 		type: 'dateTime',
 		default: '',
 		description:
-			'The earliest start, in London time. Needed unless the Status filter is a recall status.',
+			'The earliest start, in London time. With a recall status in the Status filter, From and To are ignored and every such recall is listed.',
 		wire: { parse: parseRangeStart },
 	},
 	{

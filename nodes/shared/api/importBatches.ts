@@ -15,8 +15,9 @@ export function importBatchPath(id: string): string {
 	return `/v1/remote_file_import_batches/${encodeURIComponent(id)}`;
 }
 
-/** The import batch that a record, or the reply to a create, points to. */
+/** The import batch that a record or the reply to a create points to, or that the reply is. */
 export function importBatchIdOf(record: IDataObject): string | undefined {
+	if (record.object === 'remote_file_import_batch') return stringOf(record.id);
 	return (
 		stringOf(record.remote_file_import_batch_id) ??
 		stringOf(recordOf(record.remote_file_import_batch).id) ??
@@ -30,7 +31,8 @@ export function isImportFinished(batch: IDataObject): boolean {
 	if (items.length > 0) {
 		return items.every(({ status }) => status === 'succeeded' || status === 'failed');
 	}
-	return Number(batch.completed_count) + Number(batch.failed_count) >= Number(batch.total_count);
+	const ended = Number(batch.completed_count) + Number(batch.failed_count);
+	return ended >= Number(batch.total_count ?? Infinity);
 }
 
 // Batches cannot be listed, and n8n gives an action no channel to a trigger but the process itself.

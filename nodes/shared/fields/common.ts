@@ -32,7 +32,7 @@ export const simplify: Field = {
 	type: 'boolean',
 	default: true,
 	description: 'Whether to return a simplified version of the response instead of the raw data',
-	wire: { local: true },
+	wire: { local: true, blankIsDefault: true },
 };
 
 export const textFormat: Field = {
@@ -49,6 +49,12 @@ export const textFormat: Field = {
 	wire: { local: true },
 };
 
+/** An expression that finds nothing must not take a field of the same name out of the body. */
+function parseExtraFields(value: unknown): Record<string, unknown> {
+	const entries = Object.entries(parseJsonObject(value));
+	return Object.fromEntries(entries.filter(([, entry]) => entry !== undefined));
+}
+
 const extraFields: Field = {
 	displayName: 'Extra Fields (JSON)',
 	name: 'extraFields',
@@ -56,7 +62,7 @@ const extraFields: Field = {
 	default: '{}',
 	description:
 		'API fields that this form lacks. They are sent unchecked, and replace fields of the same name.',
-	wire: { local: true },
+	wire: { local: true, parse: parseExtraFields },
 };
 
 function parseExtraQuery(value: unknown): Record<string, unknown> {

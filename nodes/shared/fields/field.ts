@@ -15,6 +15,8 @@ export interface Wire {
 	local?: true;
 	/** A filter that names someone. Blank, it is refused, since leaving it out would list everyone. */
 	identifies?: true;
+	/** A blank counts as its default, since leaving it out would not be the safe choice. */
+	blankIsDefault?: true;
 	/** The API reads it as HTML. */
 	html?: true;
 	/** An update may set it to null. */

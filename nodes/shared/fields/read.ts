@@ -102,8 +102,9 @@ function readValue(target: Target, field: Field, raw: unknown, place: Place): vo
 	const value =
 		field.type === 'resourceLocator' && isRecord(raw) && 'mode' in raw ? raw.value : raw;
 	try {
-		if (isBlank(value)) checkMayBeBlank(field, place);
-		else store(target, field, value, place);
+		if (!isBlank(value)) store(target, field, value, place);
+		else if (field.wire?.blankIsDefault) store(target, field, field.default, place);
+		else checkMayBeBlank(field, place);
 	} catch (error) {
 		throw named(error, field, place);
 	}

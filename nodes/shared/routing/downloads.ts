@@ -23,7 +23,14 @@ function whyNoFile(record: IDataObject): Failure {
 			"Check its 'filename' before downloading.",
 		);
 	}
-	return new Failure('The file is still being scanned for malware', 'Try again in a minute.');
+	if (record.download_url === null) {
+		return new Failure('The file is still being scanned for malware', 'Try again in a minute.');
+	}
+	const status = stringOf(record.status);
+	return new Failure(
+		`The API's record holds no link to a file${status ? `, and has the status "${status}"` : ''}`,
+		'Look at it with Get. A report that has failed or expired has to be created again.',
+	);
 }
 
 function fileNameOf(record: IDataObject, link: string, { headers }: HttpReply): string | undefined {

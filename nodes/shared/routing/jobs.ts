@@ -37,7 +37,23 @@ export async function watchImport(call: Call, batchId: string): Promise<IDataObj
 	return await watch(call, importBatchPath(batchId), isImportFinished);
 }
 
+/** A batch's items. One that only has counts is given a single item that sums them up. */
+export function importItems(batch: IDataObject): IDataObject[] {
+	const items = recordsOf(batch.items);
+	if (items.length > 0) return items;
+	if (!isImportFinished(batch)) return [{ status: 'pending' }];
+	const [failed, total] = [Number(batch.failed_count), Number(batch.total_count)];
+	if (failed > 0) return [{ status: 'failed', error: `${failed} of ${total} failed` }];
+	return [{ status: 'succeeded' }];
+}
+
 export function unfinishedImport(batch: IDataObject): Failure {
+	if (isImportFinished(batch)) {
+		return new Failure(
+			'The import has ended without saying what became of this file',
+			`Look for it in the practice software, or use Import Batch > Get with the ID ${stringOf(batch.id)}.`,
+		);
+	}
 	return new Failure(
 		'The file was still being imported when the time limit was reached',
 		`Raise the time limit, or use Import Batch > Wait with the ID ${stringOf(batch.id)}.`,
@@ -60,7 +76,7 @@ export async function importOutcome(
 ): Promise<Outcome> {
 	if (item.status === 'failed') {
 		call.written = false;
-		call.ledger.note(call.row.index, { unconfirmed: true });
+		call.ledger.note(call.row.index, { sent: true, verdict: 'failed' });
 		return failedImport(item);
 	}
 	if (item.status !== 'succeeded') return unfinishedImport(batch);
@@ -79,9 +95,10 @@ export async function finishUpload(call: Call, { body }: ApiResponse): Promise<O
 	const batchId = importBatchIdOf(body);
 	if (!call.settings.waitUntilFinished || !batchId) return present(call, body);
 	const batch = await watchImport(call, batchId);
-	const [item = {}] = recordsOf(batch.items);
-	const outcome = await importOutcome(call, batch, item);
-	const recordId = stringOf(body.id);
+	const [item = {}] = importItems(batch);
+	const recordId = body.id === batchId ? undefined : stringOf(body.id);
+	const created_resource_id = item.created_resource_id ?? recordId;
+	const outcome = await importOutcome(call, batch, { ...item, created_resource_id });
 	if (item.status !== 'failed' || !recordId || !(outcome instanceof Failure)) return outcome;
 	return outcome.with({
 		description: `${outcome.description} The record ${recordId} may remain without its file.`,

@@ -39,6 +39,9 @@ export function parseResultValue(value: unknown): { value: number; precision?: P
 			'Use < or >, or put the result into Observation Text.',
 		);
 	}
+	if (!/\d/.test(text)) {
+		throw new Refusal('is not a number', 'Put a result in words into Observation Text.');
+	}
 	const precision = (['<', '=', '>'] as const).find((sign) => text.startsWith(sign));
 	return precision
 		? { value: parseNumber(text.slice(1)), precision }

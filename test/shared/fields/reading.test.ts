@@ -221,7 +221,7 @@ describe('what is refused before any request', () => {
 		["'Extra Fields (JSON)' is not a JSON object", taskStep({ options: { extraFields: '{oops' } })],
 		["'Due Date' is an invalid date", taskStep({ dueDate: "={{ DateTime.fromISO('soon') }}" })],
 		[
-			'every field is empty',
+			'its main fields are empty',
 			step('patient.create', { additionalFields: { lastName: NOTHING, isOptedOutOfSms: false } }),
 		],
 		["'Start Time' has no time of day", book({ startTime: '2027-07-01' })],
