@@ -9,8 +9,8 @@ interface RowHistory {
 	sent?: boolean;
 	/** The first item of the request that carried it. */
 	leader?: number;
-	/** Its key is spent, but not on a write that is known to have worked. */
-	unconfirmed?: boolean;
+	/** What the API made of it under its present key, which the server may remember either way. */
+	verdict?: 'written' | 'failed';
 	refusals?: number;
 	/** A choice that a retry must repeat, such as the slot it took. */
 	choice?: IDataObject;
@@ -32,6 +32,7 @@ export interface WriteTarget {
 export class WriteLedger {
 	private readonly seed: string;
 	private readonly rows: Record<number, RowHistory>;
+	private readonly rowByUsersKey = new Map<string, number>();
 
 	constructor(
 		state: LedgerState,
@@ -61,8 +62,17 @@ export class WriteLedger {
 		this.rows[row] = { refusals: (this.history(row).refusals ?? 0) + 1 };
 	}
 
+	/** The first item of this node run to have used a key of the user's own. */
+	firstRowWith(key: string): number | undefined {
+		return this.rowByUsersKey.get(key);
+	}
+
 	keyFor(row: number, { method, path }: WriteTarget, usersKey?: string): string {
-		if (usersKey !== undefined) return digest(usersKey, this.nodeId, method, path);
+		if (usersKey !== undefined) {
+			const key = digest(usersKey, this.nodeId, method, path);
+			if (!this.rowByUsersKey.has(key)) this.rowByUsersKey.set(key, row);
+			return key;
+		}
 		const { refusals = 0 } = this.history(row);
 		return digest(this.seed, this.nodeId, this.runIndex, row, refusals, method, path);
 	}

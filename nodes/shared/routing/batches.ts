@@ -2,14 +2,21 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { Failure, settle } from '../api/failure';
 import { importBatchIdOf } from '../api/importBatches';
-import { isRecord, recordsOf } from '../api/json';
+import { isRecord, recordsOf, stringOf } from '../api/json';
 import type { Call } from './call';
 import { present } from './call';
 import { importOutcome, watchImport } from './jobs';
 import type { Endpoint, OperationRouting, Outcome } from './operation';
 import { route } from './operation';
 import { bodyWithFiles } from './uploads';
-import { earlierWrite, isBodyRefused, isKeyReused, sendKeyed } from './writes';
+import {
+	earlierWrite,
+	isBodyRefused,
+	isKeyReused,
+	noteFailure,
+	noteSuccess,
+	sendKeyed,
+} from './writes';
 
 export interface BatchEndpoint extends Endpoint {
 	/** The key under which an item of the reply holds its record. */
@@ -65,15 +72,12 @@ export function planBatches(calls: Call[]): Call[][] {
 function refusedBatch(calls: Call[], failure: Failure): Outcome[] {
 	if (isKeyReused(failure)) return calls.map(earlierWrite);
 
-	const isAboutContent = isBodyRefused(failure);
-	if (isAboutContent)
-		calls.forEach(({ ledger, row }) => ledger.note(row.index, { unconfirmed: true }));
 	const [first, last] = [calls[0], calls.at(-1)].map((call) => (call?.row.index ?? 0) + 1);
 	const outcome = failure.with({
 		description: `${failure.description} This applies to the whole batch of items ${first} to ${last}.`,
-		outcomeUnknown: failure.outcomeUnknown || isAboutContent,
+		outcomeUnknown: failure.outcomeUnknown || isBodyRefused(failure),
 	});
-	return calls.map(() => outcome);
+	return calls.map((call) => noteFailure(call, outcome));
 }
 
 async function outcomesOf(
@@ -88,10 +92,11 @@ async function outcomesOf(
 	const outcomeOf = async (call: Call, position: number): Promise<Outcome> => {
 		const item = replyItems.find((entry, index) => (entry.position ?? index) === position);
 		if (!item) {
+			call.ledger.note(call.row.index, { sent: true, verdict: 'failed' });
 			return new Failure("The API's reply leaves this item out", '', { outcomeUnknown: true });
 		}
 		if (item.status === 'failed') return await importOutcome(call, reply, item);
-		call.written = true;
+		noteSuccess(call);
 		const record = item[recordKey];
 		if (isRecord(record) && item.status === 'succeeded') return present(call, record);
 		if (!call.settings.waitUntilFinished || !batchId) {
@@ -100,9 +105,8 @@ async function outcomesOf(
 		finished ??= await settle(async () => await watchImport(call, batchId));
 		if (finished instanceof Failure) return finished;
 		// By id: an import batch holds only the items with files, so its positions differ.
-		const imported = recordsOf(finished.items).find(
-			({ id }) => id === item.remote_file_import_batch_item_id,
-		);
+		const itemId = stringOf(item.remote_file_import_batch_item_id ?? item.id);
+		const imported = recordsOf(finished.items).find(({ id }) => itemId && id === itemId);
 		return await importOutcome(call, finished, imported ?? {});
 	};
 

@@ -18,6 +18,15 @@ function countOf(written: number): string {
 	return written === 1 ? '1 item was written' : `${written} items were written`;
 }
 
+/** Only a batch's first failure is thrown, and the rest of it must not pass for written. */
+function otherFailures(batch: RowResult[]): string {
+	const failed = batch.filter(({ outcomes }) => outcomes.some((each) => each instanceof Failure));
+	const others = failed.slice(1).map(({ row }) => row.index + 1);
+	if (others.length === 0) return '';
+	if (failed.length === batch.length) return ' Every item of its batch failed.';
+	return ` These items failed too: ${others.join(', ')}.`;
+}
+
 /** Turns the results of one node run into n8n's items, or into the error that stops the workflow. */
 export class Report {
 	private written = 0;
@@ -28,13 +37,17 @@ export class Report {
 		this.written += results.filter(({ call }) => call?.written).length;
 		return results.flatMap((result) =>
 			result.outcomes.map((outcome) => ({
-				...(outcome instanceof Failure ? this.failed(outcome, result) : outcome),
+				...(outcome instanceof Failure ? this.failed(outcome, result, results) : outcome),
 				pairedItem: { item: result.row.index },
 			})),
 		);
 	}
 
-	private failed(failure: Failure, { row, call }: RowResult): INodeExecutionData {
+	private failed(
+		failure: Failure,
+		{ row, call }: RowResult,
+		batch: RowResult[],
+	): INodeExecutionData {
 		const { context, node } = this.session;
 		const description = [this.stateOfWrite(failure, call), failure.description].join(' ').trim();
 		const item = `item ${row.index + 1}`;
@@ -47,7 +60,7 @@ export class Report {
 		}
 		const progress = this.isWrite ? `; ${countOf(this.written)}` : '';
 		const message = `${failure.message} (${item}${progress})`;
-		const details = { description, itemIndex: row.index };
+		const details = { description: description + otherFailures(batch), itemIndex: row.index };
 		if (failure.status === undefined) throw new NodeOperationError(node, message, details);
 		throw new NodeApiError(node, {}, { ...details, message, httpCode: String(failure.status) });
 	}

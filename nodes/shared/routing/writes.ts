@@ -17,36 +17,26 @@ export interface WriteEndpoint extends Endpoint {
 	finish?: (call: Call, response: ApiResponse) => Outcome | Promise<Outcome>;
 }
 
-export function isBodyRefused({ status }: Failure): boolean {
-	return status === 400 || status === 404 || status === 422;
+const BODY_REFUSALS = [400, 404, 409, 413, 422];
+
+export function isBodyRefused({ kind, status = 0 }: Failure): boolean {
+	return kind === 'refused' && BODY_REFUSALS.includes(status);
 }
 
-export function isKeyReused(failure: Failure): boolean {
-	return failure.code === 'idempotency_key_reused';
-}
-
-/** An earlier try made this write, with a body that has changed since. */
-export function earlierWrite(call: Call): Outcome {
-	if (call.ledger.history(call.row.index).unconfirmed) {
-		return new Failure(
-			'An earlier try of this item failed after the API had taken it',
-			'A retry cannot replace it. Send the corrected item in a new run.',
-			{ outcomeUnknown: true },
-		);
-	}
-	noteSuccess(call);
-	return { json: { already_written: true } };
+function keyOf({ ledger, row, path, settings, operation }: Call, keyRow = row.index): string {
+	const target = { method: operation.method, path };
+	return ledger.keyFor(keyRow, target, stringOf(settings.idempotencyKey));
 }
 
 /** Sends a body under the idempotency key of an item: the call's own, or the first of its batch. */
 export async function sendKeyed(
 	call: Call,
 	body: IDataObject,
-	keyRow: number = call.row.index,
+	keyRow?: number,
 ): Promise<ApiResponse | Failure> {
-	const { api, ledger, path, settings, operation } = call;
-	const { method, scope } = operation;
-	const idempotencyKey = ledger.keyFor(keyRow, { method, path }, stringOf(settings.idempotencyKey));
+	const { api, path } = call;
+	const { method, scope } = call.operation;
+	const idempotencyKey = keyOf(call, keyRow);
 	const response = await settle(
 		async () => await api.send({ method, path, scope, body, idempotencyKey }),
 	);
@@ -57,17 +47,48 @@ export async function sendKeyed(
 	return response;
 }
 
+export function noteSuccess(call: Call): void {
+	call.ledger.note(call.row.index, { sent: true, verdict: 'written' });
+	call.written = true;
+}
+
 /** Notes a failed try, and says whether this or any earlier try may have been carried out. */
-function noteFailure({ ledger, row }: Call, failure: Failure): Failure {
-	const outcomeUnknown = failure.outcomeUnknown || ledger.history(row.index).sent === true;
-	if (outcomeUnknown) ledger.note(row.index, { sent: true });
-	else if (isBodyRefused(failure)) ledger.noteRefusal(row.index);
+export function noteFailure({ ledger, row, settings }: Call, failure: Failure): Failure {
+	const { sent = false, verdict } = ledger.history(row.index);
+	const outcomeUnknown = failure.outcomeUnknown || sent;
+	const startsAfresh = !outcomeUnknown && isBodyRefused(failure);
+	if (startsAfresh) ledger.noteRefusal(row.index);
+	else ledger.note(row.index, { sent: outcomeUnknown });
+
+	const keepsKey = !startsAfresh || settings.idempotencyKey !== undefined;
+	const wasRefused = failure.kind === 'refused' && failure.status !== undefined;
+	if (keepsKey && wasRefused && !verdict) ledger.note(row.index, { verdict: 'failed' });
 	return failure.with({ outcomeUnknown });
 }
 
-function noteSuccess(call: Call): void {
-	call.ledger.note(call.row.index, { sent: true });
-	call.written = true;
+export function isKeyReused(failure: Failure): boolean {
+	return failure.code === 'idempotency_key_reused';
+}
+
+/** The API knows the key with another body. That means "written" unless this run knows better. */
+export function earlierWrite(call: Call): Outcome {
+	const { ledger, row } = call;
+	const firstRow = ledger.firstRowWith(keyOf(call)) ?? row.index;
+	if (firstRow !== row.index) {
+		return new Failure(
+			`Item ${firstRow + 1} has the same 'Idempotency Key', so this different item was not written`,
+			'Give each row a value of its own, or remove the option.',
+		);
+	}
+	if (ledger.history(row.index).verdict === 'failed') {
+		return new Failure(
+			'An earlier try of this item failed, and the API remembers it',
+			"A retry cannot replace it. Send the corrected item in a new run, with a new 'Idempotency Key' if it has one.",
+			{ outcomeUnknown: true },
+		);
+	}
+	noteSuccess(call);
+	return { json: { already_written: true } };
 }
 
 function write(method: Method, { complete, finish, ...endpoint }: WriteEndpoint): OperationRouting {

@@ -29,6 +29,16 @@ describe('retries', () => {
 		expect(second.body).toEqual(first.body);
 	});
 
+	it('renews the token once, and fails on a second 401 in a row', async () => {
+		const { clinic, run, sent } = await useClinic();
+		clinic.faults.add({ kind: 'expireToken', times: Infinity });
+		const { error } = await run(taskStep());
+
+		expect(error).toMatchObject({ httpCode: '401' });
+		expect(sent('POST').map(({ status }) => status)).toEqual([401, 401]);
+		expect(clinic.issuedTokens).toHaveLength(2);
+	});
+
 	it('renews a token again when it has expired during a later wait', async () => {
 		const { clinic, run, sent } = await useClinic();
 		for (const kind of ['expireToken', 'rateLimit', 'expireToken'] as const) {
