@@ -1,3 +1,4 @@
+import { WriteLedger } from '../../../nodes/shared/api/idempotency';
 import { byId, rowsOf, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import { retryExecution } from '../../support/workflows';
@@ -82,6 +83,14 @@ describe('automatic keys', () => {
 		await run(taskStep(), { rows });
 
 		expect(stored()).toBe(8);
+	});
+
+	it('gives two nodes of one execution different keys for the same row', () => {
+		const [first, second] = ['first', 'second'].map((nodeId) =>
+			new WriteLedger({}, nodeId, 0, 'execution').keyFor(0, { method: 'POST', path: '/v1/notes' }),
+		);
+
+		expect(first).not.toBe(second);
 	});
 
 	it('gives each try of an AI tool call a fresh key', async () => {

@@ -1,4 +1,4 @@
-import { dayWindows, DAY_MS, timestamp } from '../../../nodes/shared/api/windows';
+import { dayWindows, DAY_MS, timestamp, timeWindows } from '../../../nodes/shared/api/windows';
 import { byId, rowsOf, step } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 
@@ -163,6 +163,13 @@ describe('date ranges', () => {
 			start_time_to: '2027-07-01T22:59:59Z',
 		});
 		expect(recalls.json[0].status).toBe('overdue_for_recall');
+	});
+
+	it('leaves no fraction of a second between two windows of time', () => {
+		expect(timeWindows('2027-01-01T00:00:00Z', '2027-02-10T00:00:00Z', 30)).toEqual([
+			['2027-01-01T00:00:00Z', '2027-01-31T00:00:00Z'],
+			['2027-01-31T00:00:00Z', '2027-02-10T00:00:00Z'],
+		]);
 	});
 
 	it('splits days into windows of 45 that meet exactly', () => {
