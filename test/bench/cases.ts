@@ -120,7 +120,12 @@ function writes(n8n: N8n): Promise<Result[]> {
 			fromRows(rowsOf(500), ourTask(practice)),
 			fromRows(rowsOf(500), postTask(practice)),
 		]);
-		const [many] = await medianMs(n8n, 3, [fromRows(rowsOf(5000), ourTask(practice))]);
+		// 500 again, in turns with 5,000, because a shared machine's speed drifts within minutes.
+		const [few, many] = await medianMs(
+			n8n,
+			5,
+			[500, 5000].map((count) => fromRows(rowsOf(count), ourTask(practice))),
+		);
 		return [
 			{
 				work: '500 writes',
@@ -132,9 +137,9 @@ function writes(n8n: N8n): Promise<Result[]> {
 			{
 				work: '5,000 writes',
 				builtIn: 'not run',
-				ours: `${seconds(many)} (${times(many / ours)})`,
+				ours: `${seconds(many)} (${times(many / few)} ${seconds(few)})`,
 				target: '11 × the time of 500',
-				isMet: many <= 11 * ours,
+				isMet: many <= 11 * few,
 			},
 		];
 	});
