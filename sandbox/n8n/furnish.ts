@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { INode } from 'n8n-workflow';
@@ -14,7 +13,7 @@ export interface Credentials {
 }
 
 export async function readTemplates(folder = 'templates'): Promise<Workflow[]> {
-	const names = existsSync(folder) ? await readdir(folder) : [];
+	const names = await readdir(folder);
 	const templates: Workflow[] = [];
 	for (const name of names.filter((each) => each.endsWith('.json')).sort()) {
 		const path = join(folder, name);

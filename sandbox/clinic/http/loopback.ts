@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-
-const HOST = '127.0.0.1';
+import { LOOPBACK } from '../../ports';
 
 /** A server that can stop and listen again on the port that it first got. */
 export class LoopbackServer {
@@ -17,12 +16,12 @@ export class LoopbackServer {
 	}
 
 	get origin(): string {
-		return `http://${HOST}:${this.port}`;
+		return `http://${LOOPBACK}:${this.port}`;
 	}
 
 	async start(): Promise<void> {
 		if (this.server.listening) return;
-		await once(this.server.listen(this.port, HOST), 'listening');
+		await once(this.server.listen(this.port, LOOPBACK), 'listening');
 		this.port = (this.server.address() as AddressInfo).port;
 	}
 

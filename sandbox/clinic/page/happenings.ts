@@ -30,7 +30,7 @@ function comingBooking(act: Act, practice: Practice): Booking {
 	return next ?? book(act, practice);
 }
 
-/** The latest visit to have begun, made up now if none is still marked as confirmed. */
+/** A visit that has begun and is still marked as confirmed, made up now if there is none. */
 function begunBooking(act: Act, { data, now }: Practice): Booking {
 	const begun = data.bookings
 		.where('status', 'confirmed')

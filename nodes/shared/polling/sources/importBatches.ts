@@ -84,8 +84,9 @@ class BatchWatch {
 	/** Says whether the batch is new. */
 	private notice(id: string, at: number): boolean {
 		const { ledger, api } = this.scan;
-		if (ledger.get(shortHash(id))) {
-			ledger.note(shortHash(id), api.now());
+		const hash = shortHash(id);
+		if (ledger.get(hash)) {
+			ledger.note(hash, api.now());
 			return false;
 		}
 		if (this.watched.some(([known]) => known === id)) return false;

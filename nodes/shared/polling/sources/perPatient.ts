@@ -68,8 +68,9 @@ class PatientSweep {
 		const { progress } = this;
 		const found = new Set(unpackHashes(progress.found));
 		for (const patient of this.plan.roster.patientIds(records)) {
-			if (!found.has(shortHash(patient))) progress.queue.push(patient);
-			found.add(shortHash(patient));
+			const hash = shortHash(patient);
+			if (!found.has(hash)) progress.queue.push(patient);
+			found.add(hash);
 		}
 		progress.found = endsPass ? '' : [...found].join('');
 		if (endsPass) progress.awaited = progress.awaited.filter((id) => found.has(shortHash(id)));
