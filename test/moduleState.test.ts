@@ -1,3 +1,4 @@
+import { UNKNOWN_ID } from './support/mishaps';
 import { byId, rowsOf, step, taskStep } from './support/steps';
 
 /** The package keeps its state in maps that it makes as it loads. This finds them, exported or not. */
@@ -32,7 +33,7 @@ const { state, useClinic } = loadAndFindState();
 
 it('keeps no more after 120 executions than after 15', async () => {
 	const { clinic, clock, run } = await useClinic({ rateLimits: false });
-	const fails = step('patient.get', { patientId: byId('00000000-0000-4000-8000-000000000000') });
+	const fails = step('patient.get', { patientId: byId(UNKNOWN_ID) });
 	async function sizeAfter(rounds: number) {
 		for (let round = 0; round < rounds; round++) {
 			// The last minute's requests are remembered, so each round gets a minute of its own.

@@ -1,17 +1,16 @@
 import { SEED } from '../../sandbox/clinic';
+import { FORBIDDEN, UNKNOWN_ID } from '../support/mishaps';
 import { byId, rowsOf, step, taskStep } from '../support/steps';
 import { fromRows, node, sharedN8n, STEP, until, usePractices } from './support';
 
 const n8n = sharedN8n();
 const openPractice = usePractices(n8n);
 
-const UNKNOWN = '00000000-0000-4000-8000-000000000000';
-const FORBIDDEN = { kind: 'reply', status: 403, body: { error: { message: 'Disabled' } } } as const;
 const TO_ERROR_OUTPUT = { onError: 'continueErrorOutput' } as const;
 
 const secondIsUnknown = rowsOf(4, (index) => ({
 	index,
-	patient: index === 1 ? UNKNOWN : SEED.patients.sian,
+	patient: index === 1 ? UNKNOWN_ID : SEED.patients.sian,
 }));
 const patientId = byId('={{ $json.patient }}');
 const storedTasks = (clinic) =>

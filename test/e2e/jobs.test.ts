@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 
 import { SEED } from '../../sandbox/clinic';
+import { FORBIDDEN } from '../support/mishaps';
 import { byId, rowsOf, step } from '../support/steps';
 import { fromRows, sharedN8n, STEP, usePractices } from './support';
 
@@ -113,8 +114,7 @@ it('waits for a report, and gives its file', async () => {
 it('books one free slot, though the node is retried after the booking was made', async () => {
 	const { clinic, run } = await openPractice();
 	const before = clinic.data.bookings.size;
-	const refusal = { error: { message: 'Disabled' } };
-	clinic.faults.add({ kind: 'reply', method: 'POST', status: 403, body: refusal, skip: 1 });
+	clinic.faults.add({ ...FORBIDDEN, method: 'POST', skip: 1 });
 	const serviceVariantId = byId(SEED.variants.consultation);
 	const book = step('booking.create', { patientId, serviceVariantId, timing: 'nextFreeSlot' });
 

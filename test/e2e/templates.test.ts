@@ -1,10 +1,9 @@
 import { DateTime } from 'luxon';
 
 import { SEED } from '../../sandbox/clinic';
+import { HOUR, stamp } from '../../sandbox/clinic/time';
 import type { TemplateRig } from './support/templates';
 import { SETTINGS, withTemplate } from './support/templates';
-
-const HOUR = 3_600_000;
 
 /** Markup, an expression and a replacement pattern, none of which may take effect. */
 const ODD_NAME = { first_name: '=<b>Ann</b>', last_name: '{{ 1+1 }} $& <a href="x">Lee</a>' };
@@ -12,7 +11,7 @@ const AS_TYPED = `${ODD_NAME.first_name} ${ODD_NAME.last_name}`;
 const AS_HTML = '=&lt;b&gt;Ann&lt;/b&gt; {{ 1+1 }} $&amp; &lt;a href="x"&gt;Lee&lt;/a&gt;';
 
 const london = () => DateTime.now().setZone('Europe/London');
-const inHours = (hours: number) => `${new Date(Date.now() + hours * HOUR).toJSON().slice(0, 19)}Z`;
+const inHours = (hours: number) => stamp(Date.now() + hours * HOUR);
 const shown = (time: string) =>
 	DateTime.fromISO(time, { zone: 'Europe/London', locale: 'en-US' }).toFormat(
 		'ccc d LLL yyyy, HH:mm',

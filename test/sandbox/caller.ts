@@ -9,7 +9,6 @@ afterEach(async () => {
 
 /** A Friday, two days before the clocks go forward. */
 export const START = Date.parse('2027-03-26T08:00:00Z');
-export const NOBODY = '00000000-0000-4000-8000-000000000000';
 export const TASK = { content: 'Call back', due_date: '2027-04-01' };
 
 async function read(response) {

@@ -1,5 +1,6 @@
 import { ENDPOINTS, SEED } from '../../sandbox/clinic';
-import { NOBODY, oauth, open, refusal, requestToken, signIn, START, TASK, until } from './caller';
+import { UNKNOWN_ID } from '../support/mishaps';
+import { oauth, open, refusal, requestToken, signIn, START, TASK, until } from './caller';
 
 const statuses = async (count, call) => {
 	const replies = await Promise.all(Array.from({ length: count }, call));
@@ -44,7 +45,7 @@ describe('tokens', () => {
 		const api = await signIn(clinic.addClient({ scopes: [] }));
 		const unguarded = [];
 		for (const { method, path } of ENDPOINTS) {
-			const { status } = await api.send(method, path.slice(3).replace(/:\w+/g, NOBODY));
+			const { status } = await api.send(method, path.slice(3).replace(/:\w+/g, UNKNOWN_ID));
 			if (status !== 403) unguarded.push(path);
 		}
 		expect(new Set(ENDPOINTS.map(({ method, path }) => method + path)).size).toBe(76);
@@ -143,10 +144,10 @@ describe('validation', () => {
 
 	it('answers 404 for an id that names nothing, at any depth', async () => {
 		const { api } = await open();
-		const assignees = [{ assignee_type: 'staff_member', assignee_id: NOBODY }];
+		const assignees = [{ assignee_type: 'staff_member', assignee_id: UNKNOWN_ID }];
 		const reply = await api.post('/human_tasks', { ...TASK, assignees });
 		expect(refusal(reply)).toEqual([404, 'assignees[0].assignee_id']);
-		expect(refusal(await api.get(`/patients/${NOBODY}/payors`))).toEqual([404, 'patient_id']);
+		expect(refusal(await api.get(`/patients/${UNKNOWN_ID}/payors`))).toEqual([404, 'patient_id']);
 	});
 
 	it.each([

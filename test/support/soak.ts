@@ -2,6 +2,7 @@ import type { IDataObject, INodeExecutionData } from 'n8n-workflow';
 
 import type { Clinic, FaultKind } from '../../sandbox/clinic';
 import { SEED } from '../../sandbox/clinic';
+import { UNKNOWN_ID } from './mishaps';
 import { byId, rowsOf, step } from './steps';
 import type { Step } from './workflows';
 
@@ -16,7 +17,6 @@ const FAULTS: FaultKind[] = [
 	'stallAfter',
 	'expireToken',
 ];
-const UNKNOWN_PATIENT = '00000000-0000-4000-8000-000000000000';
 
 const mark = '={{ $json.mark }}';
 const patientId = byId('={{ $json.patient }}');
@@ -48,7 +48,7 @@ export const SOAK_JOBS = Array.from({ length: 20 }, (_, job) => {
 	const [table, what] = WRITES[job % WRITES.length];
 	const rows = rowsOf(100, (row) => ({
 		mark: `Mark-${job}-${row}-end`,
-		patient: row % 50 === 17 ? UNKNOWN_PATIENT : SEED.patients.sian,
+		patient: row % 50 === 17 ? UNKNOWN_ID : SEED.patients.sian,
 	}));
 	return { table, what: what as Step, rows };
 });

@@ -1,12 +1,12 @@
 import { createRequire } from 'node:module';
 
+import { DAY } from '../../../sandbox/clinic/time';
 import { N8N_PROGRAM } from '../../../sandbox/n8n/release';
 import { isN8n2 } from './n8n';
 
 /** SheetJS, borrowed from the n8n under test. */
 const xlsx = createRequire(N8N_PROGRAM)(isN8n2 ? '@e965/xlsx' : 'xlsx');
 
-const DAY_MS = 86_400_000;
 const SERIAL_OF_1970 = 25_569;
 
 /** What Excel makes of text that is typed into a cell. */
@@ -16,7 +16,7 @@ function typedCell(text: string) {
 	if (text === 'TRUE' || text === 'FALSE') return text === 'TRUE';
 	const day = text.replace(/^(\d\d)\/(\d\d)\/(\d{4})$/, '$3-$2-$1');
 	if (!/^\d{4}-\d\d-\d\d$/.test(day)) return text;
-	return { t: 'n', v: Date.parse(day) / DAY_MS + SERIAL_OF_1970, z: 'dd/mm/yyyy' };
+	return { t: 'n', v: Date.parse(day) / DAY + SERIAL_OF_1970, z: 'dd/mm/yyyy' };
 }
 
 /** An xlsx of a CSV's rows, with its dates, numbers and booleans as cells of those types. */

@@ -1,11 +1,11 @@
 import { WriteLedger } from '../../../nodes/shared/api/idempotency';
+import { FORBIDDEN, UNKNOWN_ID } from '../../support/mishaps';
 import { byId, rowsOf, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import { retryExecution } from '../../support/workflows';
 
 const RETRY_ON_FAIL = { retryOnFail: true, maxTries: 3, waitBetweenTries: 1 };
 const CHANGING = '=Task {{ $json.index }} {{ Math.random() }}';
-const FORBIDDEN = { kind: 'reply', status: 403, body: { error: { message: 'Disabled' } } } as const;
 
 async function countingTasks(options?) {
 	const setup = await useClinic(options);
@@ -182,7 +182,7 @@ describe('deletes, which have no key', () => {
 	it('fails for a record that was never there', async () => {
 		const { run } = await useClinic();
 		const { error } = await run(deleteList, {
-			rows: [{ id: '00000000-0000-4000-8000-000000000000' }],
+			rows: [{ id: UNKNOWN_ID }],
 			settings: RETRY_ON_FAIL,
 		});
 

@@ -104,15 +104,6 @@ describe('tokens', () => {
 		expect(sent('POST', '/oauth/token')).toHaveLength(2);
 	});
 
-	it('gives up when the new token is rejected too', async () => {
-		const { clinic, run, sent } = await useClinic();
-		clinic.faults.add({ kind: 'expireToken', times: Infinity });
-		const { error } = await run(taskStep());
-
-		expect(error.message).toContain('did not accept the access token');
-		expect(sent('POST')).toHaveLength(2);
-	});
-
 	it('replaces a token before it expires', async () => {
 		const { clinic, clock, run } = await useClinic();
 		await run(step('organization.get'));

@@ -34,6 +34,7 @@ describe('retries', () => {
 		clinic.faults.add({ kind: 'expireToken', times: Infinity });
 		const { error } = await run(taskStep());
 
+		expect(error.message).toContain('did not accept the access token');
 		expect(error).toMatchObject({ httpCode: '401' });
 		expect(sent('POST').map(({ status }) => status)).toEqual([401, 401]);
 		expect(clinic.issuedTokens).toHaveLength(2);

@@ -1,5 +1,6 @@
 import { SEED } from '../../../sandbox/clinic';
-import { byId, DAY, HOUR, iso, MINUTE } from './cases';
+import { DAY, HOUR, MINUTE, stamp } from '../../../sandbox/clinic/time';
+import { byId } from '../../support/steps';
 import { useTriggers } from './useTriggers';
 
 const options = { daysBack: 1, daysAhead: 25 };
@@ -84,7 +85,7 @@ it('bookingCreated waits until a booking has a status', async () => {
 describe('bookingRescheduled', () => {
 	it('reports the net move between two looks, each with an event_id of its own', async () => {
 		const { clinic, act, start, minutes } = await useTriggers();
-		const [first, second, third] = [2, 3, 4].map((days) => iso(clinic.now() + days * DAY));
+		const [first, second, third] = [2, 3, 4].map((days) => stamp(clinic.now() + days * DAY));
 		const { id } = act.addBooking({ start_time: first });
 		const trigger = await start('bookingRescheduled', { options });
 
@@ -158,7 +159,7 @@ describe('bookingStatusChanged', () => {
 describe('bookingStartsSoon', () => {
 	async function useVisit(inMs: number) {
 		const setup = await useTriggers();
-		const { id } = setup.act.addBooking({ start_time: iso(setup.clinic.now() + inMs) });
+		const { id } = setup.act.addBooking({ start_time: stamp(setup.clinic.now() + inMs) });
 		return { ...setup, id, trigger: await setup.start('bookingStartsSoon', { hoursBefore: 24 }) };
 	}
 
@@ -185,7 +186,7 @@ describe('bookingStartsSoon', () => {
 		const { clinic, act, id, trigger, minutes } = await useVisit(3 * HOUR);
 
 		act.editBooking(id, { information_for_patient: 'Bring your medicines' });
-		const late = act.addBooking({ start_time: iso(clinic.now() + HOUR) });
+		const late = act.addBooking({ start_time: stamp(clinic.now() + HOUR) });
 		await minutes(2, trigger);
 
 		expect(trigger.ids).toEqual([late.id]);
@@ -202,7 +203,7 @@ describe('bookingStartsSoon', () => {
 
 	it('after downtime, fires only for visits that have not begun', async () => {
 		const { clinic, clock, act, trigger, minutes } = await useVisit(25 * HOUR);
-		const { id } = act.addBooking({ start_time: iso(clinic.now() + 27 * HOUR) });
+		const { id } = act.addBooking({ start_time: stamp(clinic.now() + 27 * HOUR) });
 
 		clock.advance(26 * HOUR);
 		await trigger.restart();
@@ -218,7 +219,7 @@ describe('bookingEnded', () => {
 		[{ statuses: ['did_not_attend'] }, 'did_not_attend'],
 	])('with the filters %j fires 2 hours after the end, if %s', async (filters, expected) => {
 		const { clinic, clock, act, start, minutes } = await useTriggers();
-		const times = { start_time: iso(clinic.now()), end_time: iso(clinic.now() + HOUR) };
+		const times = { start_time: stamp(clinic.now()), end_time: stamp(clinic.now() + HOUR) };
 		for (const status of ['arrived', 'did_not_attend', 'canceled']) {
 			act.addBooking({ ...times, status });
 		}
@@ -235,8 +236,8 @@ describe('bookingEnded', () => {
 	it('finds the end of a stay of several days within an hour', async () => {
 		const { clinic, clock, act, start, minutes } = await useTriggers();
 		const { id } = act.addBooking({
-			start_time: iso(clinic.now() - 5 * DAY),
-			end_time: iso(clinic.now() + MINUTE),
+			start_time: stamp(clinic.now() - 5 * DAY),
+			end_time: stamp(clinic.now() + MINUTE),
 		});
 		const trigger = await start('bookingEnded');
 
@@ -256,7 +257,7 @@ it('recallOverdue releases no backlog that takes several polls to read, even if 
 
 	for (const id of backlog) act.editBooking(id);
 	// Put off to a later date, which has passed too, it is overdue anew.
-	act.editBooking(backlog[0], { recall_due_date: iso(clinic.now() - 2 * DAY).slice(0, 10) });
+	act.editBooking(backlog[0], { recall_due_date: stamp(clinic.now() - 2 * DAY).slice(0, 10) });
 	await trigger.restart();
 	await minutes(3, trigger);
 

@@ -3,13 +3,7 @@ import type { IDataObject } from 'n8n-workflow';
 import type { Clinic } from '../../../sandbox/clinic';
 import { SEED } from '../../../sandbox/clinic';
 import type { TableName } from '../../../sandbox/clinic/store/tables';
-
-export const MINUTE = 60_000;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
-
-export const iso = (time: number) => `${new Date(time).toISOString().slice(0, 19)}Z`;
-export const byId = (value: string) => ({ __rl: true, mode: 'id', value });
+import { DAY, HOUR, stamp } from '../../../sandbox/clinic/time';
 
 interface Late {
 	/** When lists begin to show it. */
@@ -33,10 +27,10 @@ const forms = { node: 'practiceFormsTrigger', table: 'formResponses' } as const;
 const leads = { node: 'practiceLeadsTrigger', table: 'leads' } as const;
 
 const book: Case['prepare'] = ({ act, now }, id, days = 10) =>
-	act.addBooking({ id, start_time: iso(now() + days * DAY) });
+	act.addBooking({ id, start_time: stamp(now() + days * DAY) });
 
 const sendForm: Case['prepare'] = ({ act, now }, id) =>
-	act.sendForm({ id, due_at: iso(now() + 20 * DAY) });
+	act.sendForm({ id, due_at: stamp(now() + 20 * DAY) });
 
 export const CASES: Record<string, Case> = {
 	bookingCanceled: {
@@ -48,7 +42,7 @@ export const CASES: Record<string, Case> = {
 	bookingCreated: {
 		...scheduling,
 		happen: ({ act, now }, id, late, days = 10) =>
-			act.addBooking({ id, start_time: iso(now() + days * DAY), ...late }),
+			act.addBooking({ id, start_time: stamp(now() + days * DAY), ...late }),
 		item: { status: 'confirmed', patient_id: SEED.patients.sian },
 	},
 	bookingEnded: {
@@ -56,7 +50,7 @@ export const CASES: Record<string, Case> = {
 		parameters: { hoursAfter: 0 },
 		prepare: book,
 		happen: ({ act, now }, id, late) =>
-			act.editBooking(id, { start_time: iso(now() - HOUR), end_time: iso(now()), ...late }),
+			act.editBooking(id, { start_time: stamp(now() - HOUR), end_time: stamp(now()), ...late }),
 		item: { status: 'confirmed' },
 	},
 	bookingRescheduled: {
@@ -69,7 +63,7 @@ export const CASES: Record<string, Case> = {
 	bookingStartsSoon: {
 		...scheduling,
 		parameters: { hoursBefore: 72 },
-		prepare: ({ act, now }, id) => act.addBooking({ id, start_time: iso(now() + 40 * DAY) }),
+		prepare: ({ act, now }, id) => act.addBooking({ id, start_time: stamp(now() + 40 * DAY) }),
 		happen: ({ act, now }, id, late) => act.rescheduleBooking(id, now() + 71 * HOUR, late),
 		item: { status: 'confirmed' },
 	},
@@ -83,7 +77,7 @@ export const CASES: Record<string, Case> = {
 	recallOverdue: {
 		...scheduling,
 		prepare: ({ act, now }, id) =>
-			act.addRecall({ id, recall_due_date: iso(now() - DAY).slice(0, 10) }),
+			act.addRecall({ id, recall_due_date: stamp(now() - DAY).slice(0, 10) }),
 		happen: ({ act }, id, late) => act.setBookingStatus(id, 'overdue_for_recall', late),
 		item: { status: 'overdue_for_recall' },
 	},

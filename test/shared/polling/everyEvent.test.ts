@@ -1,4 +1,5 @@
-import { CASES, DAY, MINUTE } from './cases';
+import { DAY, MINUTE } from '../../../sandbox/clinic/time';
+import { CASES } from './cases';
 import { changingLists, EVENTS } from './host';
 import { useTriggers } from './useTriggers';
 

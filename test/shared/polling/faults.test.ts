@@ -1,4 +1,6 @@
-import { byId, MINUTE } from './cases';
+import { MINUTE } from '../../../sandbox/clinic/time';
+import { UNKNOWN_ID } from '../../support/mishaps';
+import { byId } from '../../support/steps';
 import { MODES } from './host';
 import { useTriggers } from './useTriggers';
 
@@ -55,7 +57,7 @@ describe('at activation', () => {
 	it('refuses a published edit that is wrong', async () => {
 		const { start } = await useTriggers();
 		const trigger = await start('formCompleted');
-		const listId = byId('00000000-0000-4000-8000-000000000000');
+		const listId = byId(UNKNOWN_ID);
 
 		await expect(trigger.publish({ watch: 'list', listId })).rejects.toThrow('did not find');
 	});

@@ -1,5 +1,6 @@
 import { SEED } from '../../../sandbox/clinic';
-import { byId, DAY, HOUR, iso, MINUTE } from './cases';
+import { DAY, HOUR, MINUTE, stamp } from '../../../sandbox/clinic/time';
+import { byId } from '../../support/steps';
 import { useTriggers } from './useTriggers';
 
 async function useForms() {
@@ -10,7 +11,7 @@ async function useForms() {
 		/** A new patient, with a visit that many days from now if `days` is given. */
 		patient(days?: number) {
 			const { id } = act.addPatient();
-			if (days) act.addBooking({ patient_id: id, start_time: iso(clinic.now() + days * DAY) });
+			if (days) act.addBooking({ patient_id: id, start_time: stamp(clinic.now() + days * DAY) });
 			return id;
 		},
 		/** Sends a form and completes it at once. */
@@ -57,7 +58,7 @@ describe('formCompleted', () => {
 		await minutes(3, trigger);
 		expect(trigger.ids).toEqual([]);
 
-		act.addBooking({ patient_id, start_time: iso(clinic.now() + DAY) });
+		act.addBooking({ patient_id, start_time: stamp(clinic.now() + DAY) });
 		await minutes(2, trigger);
 
 		expect(trigger.ids).toEqual([id]);
@@ -155,7 +156,7 @@ describe('formCompleted', () => {
 
 it('formOverdue fires at the due time for a form that is begun, and never for a completed one', async () => {
 	const { clinic, act, start, minutes } = await useForms();
-	const due_at = iso(clinic.now() + 1.5 * MINUTE);
+	const due_at = stamp(clinic.now() + 1.5 * MINUTE);
 	const { id } = act.sendForm({ due_at, status: 'partially_completed' });
 	act.completeForm(act.sendForm({ due_at }).id);
 	act.sendForm();

@@ -1,7 +1,8 @@
 import type { FaultKind } from '../../../sandbox/clinic';
 import { fixedId } from '../../../sandbox/clinic/seed/ids';
+import { DAY, HOUR, MINUTE } from '../../../sandbox/clinic/time';
 import { seededRandom } from '../../support/random';
-import { CASES, DAY, HOUR, MINUTE } from './cases';
+import { CASES } from './cases';
 import { changingLists, MODES } from './host';
 import { useTriggers } from './useTriggers';
 

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from './cases';
+import { DAY, HOUR, MINUTE } from '../../../sandbox/clinic/time';
 import { MODES } from './host';
 import { useTriggers } from './useTriggers';
 

@@ -1,4 +1,5 @@
-import { CASES, DAY, HOUR, iso, MINUTE } from './cases';
+import { DAY, HOUR, MINUTE, stamp } from '../../../sandbox/clinic/time';
+import { CASES } from './cases';
 import { changingLists, MODES } from './host';
 import { useTriggers } from './useTriggers';
 
@@ -13,7 +14,7 @@ describe.each(MODES)('with n8n saving state in the %s way', (mode) => {
 		const trigger = await start('testResultCreated', {}, mode);
 		await minutes(1, trigger);
 
-		const created_at = iso(clinic.now());
+		const created_at = stamp(clinic.now());
 		const ids = many(230, () => act.addTestResult({ created_at }).id);
 		await minutes(2, trigger);
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 
 import { SEED } from '../../../sandbox/clinic';
-import { step } from '../../support/steps';
-import { byId, DAY, iso, MINUTE } from './cases';
+import { DAY, MINUTE, stamp } from '../../../sandbox/clinic/time';
+import { byId, step } from '../../support/steps';
 import { MODES } from './host';
 import { useTriggers } from './useTriggers';
 
@@ -116,7 +116,7 @@ describe('paymentReceived', () => {
 		const { clinic, act, start, minutes } = await useTriggers();
 		const trigger = await start('paymentReceived');
 
-		const { id } = act.addPayment({ paid_at: iso(clinic.now() - 29 * DAY) });
+		const { id } = act.addPayment({ paid_at: stamp(clinic.now() - 29 * DAY) });
 		await minutes(15, trigger);
 
 		expect(trigger.ids).toEqual([id]);

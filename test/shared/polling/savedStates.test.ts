@@ -5,9 +5,11 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { SEED } from '../../../sandbox/clinic';
 import { fixedId } from '../../../sandbox/clinic/seed/ids';
+import { DAY, MINUTE } from '../../../sandbox/clinic/time';
+import { byId } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import type { Case } from './cases';
-import { byId, CASES, DAY, MINUTE } from './cases';
+import { CASES } from './cases';
 import { useTriggers } from './useTriggers';
 
 // Users' databases hold states like these, so a file is never edited or written again.

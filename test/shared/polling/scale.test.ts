@@ -1,6 +1,6 @@
 import { Ledger } from '../../../nodes/shared/polling/ledger';
+import { DAY, stamp } from '../../../sandbox/clinic/time';
 import { packageNodes } from '../../support/nodeTypes';
-import { DAY, iso } from './cases';
 import { useTriggers } from './useTriggers';
 
 // docs/triggers.md quotes what these tests pin.
@@ -85,7 +85,7 @@ it.each([
 	async (patients, polls) => {
 		const { clinic, act, start, minutes, sent } = await useTriggers();
 		for (let count = 1; count < patients; count++) {
-			const start_time = iso(clinic.now() + (1 + (count % 29)) * DAY);
+			const start_time = stamp(clinic.now() + (1 + (count % 29)) * DAY);
 			act.addBooking({ patient_id: act.addPatient().id, start_time });
 		}
 

@@ -2,7 +2,7 @@ import { readAccount } from '../../../nodes/shared/api/account';
 import { settle } from '../../../nodes/shared/api/failure';
 import { pacerFor } from '../../../nodes/shared/api/pacing';
 import { actionPatience } from '../../../nodes/shared/api/retry';
-import { MINUTE } from './cases';
+import { MINUTE } from '../../../sandbox/clinic/time';
 import type { TriggerHost } from './host';
 import { useTriggers } from './useTriggers';
 

@@ -4,8 +4,9 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { ClinicOptions } from '../../../sandbox/clinic';
 import { SEED } from '../../../sandbox/clinic';
+import { DAY, MINUTE, stamp } from '../../../sandbox/clinic/time';
 import { useClinic } from '../../support/useClinic';
-import { CASES, DAY, iso, MINUTE } from './cases';
+import { CASES } from './cases';
 import type { Mode } from './host';
 import { TriggerHost } from './host';
 
@@ -13,10 +14,10 @@ import { TriggerHost } from './host';
 export async function useTriggers(options: ClinicOptions = {}) {
 	const setup = await useClinic({ empty: true, ...options });
 	const { clinic, clock, credentials } = setup;
-	clinic.act.addPatient({ id: SEED.patients.sian, created_at: iso(clinic.now() - 90 * DAY) });
+	clinic.act.addPatient({ id: SEED.patients.sian, created_at: stamp(clinic.now() - 90 * DAY) });
 	clinic.act.addBooking({
-		start_time: iso(clinic.now() + 25 * DAY),
-		created_at: iso(clinic.now() - 90 * DAY),
+		start_time: stamp(clinic.now() + 25 * DAY),
+		created_at: stamp(clinic.now() - 90 * DAY),
 	});
 
 	const host = (event: string, parameters: IDataObject = {}, mode?: Mode) =>

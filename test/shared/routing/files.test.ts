@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 
+import { FORBIDDEN } from '../../support/mishaps';
 import { byId, rowsOf, step } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import { retryExecution } from '../../support/workflows';
@@ -7,7 +8,6 @@ import { retryExecution } from '../../support/workflows';
 const MB = 1024 * 1024;
 const WAIT = { waitUntilFinished: true };
 const CONTINUE = { onError: 'continueErrorOutput' } as const;
-const FORBIDDEN = { kind: 'reply', status: 403, body: { error: { message: 'Disabled' } } } as const;
 
 function fileItem(fileName, content = Buffer.from(`Contents of ${fileName}`)) {
 	return {

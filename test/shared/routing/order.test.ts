@@ -1,18 +1,18 @@
 import { ExecuteContext, RoutingNode } from 'n8n-core';
 import { createRunExecutionData } from 'n8n-workflow';
 
+import { UNKNOWN_ID } from '../../support/mishaps';
 import { additionalDataFor } from '../../support/n8nHost';
 import { nodeTypes } from '../../support/nodeTypes';
 import { byId, rowsOf, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import { nodeFor, workflowOf } from '../../support/workflows';
 
-const UNKNOWN = '00000000-0000-4000-8000-000000000000';
 const withPatient = taskStep({ additionalFields: { patientId: byId('={{ $json.patient }}') } });
 const secondIsUnknown = rowsOf(4, (index) => ({
 	index,
 	message: 'mine',
-	patient: index === 1 ? UNKNOWN : '',
+	patient: index === 1 ? UNKNOWN_ID : '',
 }));
 const THROWS_ON_THIRD =
 	"={{ $json.index === 2 ? $('Missing').item.json.x : 'Task ' + $json.index }}";
@@ -128,7 +128,7 @@ describe('reads', () => {
 
 	it('stop soon after a failure', async () => {
 		const { run, sent } = await useClinic();
-		const { error } = await run(getPatient, { rows: rowsOf(40, () => ({ id: UNKNOWN })) });
+		const { error } = await run(getPatient, { rows: rowsOf(40, () => ({ id: UNKNOWN_ID })) });
 
 		expect(error.message).toContain('(item ');
 		expect(sent('GET').length).toBeLessThanOrEqual(4);
