@@ -10,6 +10,11 @@ import { CASES } from './cases';
 import type { Mode } from './host';
 import { TriggerHost } from './host';
 
+export const sorted = (ids: unknown[]) => [...ids].sort();
+export const many = <T>(count: number, make: () => T) => Array.from({ length: count }, make);
+export const small = { quirks: { maxPageSize: 2 } };
+export const fiveRequests = { options: { maxRequests: 5 } };
+
 /** A clinic with one booked patient and nothing else, and ways to run triggers against it. */
 export async function useTriggers(options: ClinicOptions = {}) {
 	const setup = await useClinic({ empty: true, ...options });
