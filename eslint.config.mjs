@@ -33,11 +33,22 @@ export default tseslint.config(
 		},
 	},
 	{
+		files: ['sandbox/**/*.ts', 'test/{e2e,bench}/**/*.ts'],
+		rules: {
+			'no-restricted-globals': [
+				'error',
+				{ name: 'fetch', message: 'Use fetchAndClose: a busy n8n resets a kept connection.' },
+			],
+		},
+	},
+	{
 		files: published,
 		plugins: n8nPlugins,
 		rules: {
 			...communityRules,
 			...nodesBase.configs.nodes.rules,
+			// A bundled library is loaded when first needed, by parsers that cannot await an import.
+			'@typescript-eslint/no-require-imports': ['error', { allow: ['\\.bundle$'] }],
 			// These two demand the opposite of n8n's community-node rules.
 			'n8n-nodes-base/node-class-description-inputs-wrong-regular-node': 'off',
 			'n8n-nodes-base/node-class-description-outputs-wrong': 'off',

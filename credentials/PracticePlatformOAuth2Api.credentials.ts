@@ -10,9 +10,10 @@ import type {
 
 import { readAccount } from '../nodes/shared/api/account';
 import { Failure, settle } from '../nodes/shared/api/failure';
-import type { HttpRequest } from '../nodes/shared/api/http';
-import { stringOf } from '../nodes/shared/api/json';
+import { httpOf } from '../nodes/shared/api/http';
 import { workingToken } from '../nodes/shared/api/storedToken';
+import { API } from '../nodes/shared/model/api';
+import { stringOf } from '../nodes/shared/model/json';
 
 /**
  * This does not extend n8n's `oAuth2Api`, which asks for a token once per item and goes on using
@@ -25,7 +26,7 @@ export class PracticePlatformOAuth2Api implements ICredentialType {
 
 	icon = { light: 'file:../icons/platform.svg', dark: 'file:../icons/platform.dark.svg' } as const;
 
-	documentationUrl = 'https://example.com/n8n-nodes-practice-platform#connect-your-practice';
+	documentationUrl = 'https://example.com/n8n-nodes-practice-platform/docs/getting-started.md';
 
 	properties: INodeProperties[] = [
 		{
@@ -104,11 +105,10 @@ export class PracticePlatformOAuth2Api implements ICredentialType {
 		this: IHttpRequestHelper,
 		credentials: ICredentialDataDecryptedObject,
 	): Promise<IDataObject> {
-		const http: HttpRequest = async (options) =>
-			(await this.helpers.httpRequest(options)) as unknown;
 		const stored = await settle(async () => {
 			const account = readAccount(credentials);
-			return { accessToken: await workingToken(http, account), fingerprint: account.fingerprint };
+			const accessToken = await workingToken(httpOf(this), account);
+			return { accessToken, fingerprint: account.fingerprint };
 		});
 		// The credential test shows only a message, and n8n replaces that of an error with a status.
 		if (stored instanceof Failure) throw new Failure(stored.fullText, '');
@@ -139,6 +139,6 @@ export class PracticePlatformOAuth2Api implements ICredentialType {
 	}
 
 	test: ICredentialTestRequest = {
-		request: { baseURL: '={{$credentials.baseUrl}}', url: '/v1/token' },
+		request: { baseURL: '={{$credentials.baseUrl}}', url: API.token.get.path },
 	};
 }

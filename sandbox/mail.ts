@@ -17,16 +17,20 @@ export interface MailCatcher {
 	/** The values of an n8n credential of type `smtp` that sends here. */
 	credentials: { host: string; port: number; secure: false; disableStartTls: true };
 	messages: Mail[];
+	/** Turns every later sender away. Closing would free the port for another server to answer on. */
+	refuse(reason: string): void;
 	close(): Promise<void>;
 }
 
 /** An SMTP server on loopback that keeps what it is sent and delivers nothing. */
 export async function startMailCatcher(onMail?: (mail: Mail) => void): Promise<MailCatcher> {
 	const messages: Mail[] = [];
+	let refusal: Error | undefined;
 	const smtp = new SMTPServer({
 		disabledCommands: ['AUTH', 'STARTTLS'],
 		disableReverseLookup: true,
 		closeTimeout: 1,
+		onConnect: (_session, done) => done(refusal),
 		onData(stream, { envelope }, done): void {
 			const from = envelope.mailFrom ? envelope.mailFrom.address : '';
 			const to = envelope.rcptTo.map(({ address }) => address);
@@ -47,6 +51,9 @@ export async function startMailCatcher(onMail?: (mail: Mail) => void): Promise<M
 	return {
 		credentials: { host: LOOPBACK, port, secure: false, disableStartTls: true },
 		messages,
+		refuse(reason): void {
+			refusal = new Error(reason);
+		},
 		close: () => new Promise((resolve) => smtp.close(resolve)),
 	};
 }

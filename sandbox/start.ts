@@ -1,14 +1,12 @@
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
 
-import { startClinic } from './clinic';
-import { exampleWorkflow } from './example';
+import { furnishDemo, startDemoClinic } from './demo';
 import { runInterruptibly } from './interruption';
 import { lockFolder } from './lock';
 import type { Mail } from './mail';
 import { startMailCatcher } from './mail';
-import { CREDENTIAL_TYPE, Editor, OWNER, signIn } from './n8n/editor';
-import { ensureCredential, ensureWorkflow, readTemplates, withCredentials } from './n8n/furnish';
+import { Editor, OWNER, signIn } from './n8n/editor';
 import { installPackage, packPackage } from './n8n/package';
 import { CACHE, fetchN8n, RELEASE } from './n8n/release';
 import { N8nServer } from './n8n/server';
@@ -37,62 +35,50 @@ function printMail({ to, subject }: Mail): void {
 	console.log(`Email to ${to.join(', ')}: ${subject}`.replace(/\p{Cc}/gu, ' '));
 }
 
-/** Gives n8n its owner, credentials and workflows. Returns the example's id. */
-async function furnish(url: string, clinic: object, smtp: object): Promise<string> {
+async function signInAsOwner(url: string): Promise<Editor> {
 	const cookie = await signIn(url).catch((cause: unknown) => {
 		const advice = `If you changed the owner's password, delete ${DATA} to start afresh.`;
 		throw new Error(`Could not sign in to n8n. ${advice}\n${String(cause)}`, { cause });
 	});
-	const editor = new Editor(url, cookie);
-	const credentials = {
-		clinic: await ensureCredential(editor, 'Sandbox clinic', CREDENTIAL_TYPE, clinic),
-		smtp: await ensureCredential(editor, 'Sandbox mail', 'smtp', smtp),
-		httpBasicAuth: await ensureCredential(editor, 'Sandbox form login', 'httpBasicAuth', {
-			user: OWNER.email,
-			password: OWNER.password,
-		}),
-	};
-	for (const template of await readTemplates()) {
-		await ensureWorkflow(editor, withCredentials(template, credentials));
-	}
-	return (await ensureWorkflow(editor, withCredentials(exampleWorkflow, credentials))).id;
+	return new Editor(url, cookie);
 }
 
 async function run(signal: AbortSignal): Promise<void> {
 	const interrupted = once(signal, 'abort');
 	cleanUps.push(await lockFolder(DATA));
 
+	await fetchN8n(signal);
 	console.log('Building the package');
 	await installPackage(await packPackage(join(DATA, 'pack'), signal), DATA);
-	await fetchN8n(signal);
 
-	const clinic = await startClinic({
+	const port = await choosePort('SANDBOX_N8N_PORT', 5678);
+	const n8n = new N8nServer({ folder: DATA, port, env: { GENERIC_TIMEZONE: 'Europe/London' } });
+	const mail = await startMailCatcher(printMail);
+	cleanUps.push(() => mail.close());
+	const clinic = await startDemoClinic(n8n.url, {
+		caughtMail: mail.messages,
 		client: CLIENT,
 		port: await choosePort('SANDBOX_CLINIC_PORT', 5680),
 	});
 	cleanUps.push(() => clinic.close());
-	const mail = await startMailCatcher(printMail);
-	cleanUps.push(() => mail.close());
 
-	const port = await choosePort('SANDBOX_N8N_PORT', 5678);
-	const n8n = new N8nServer({ folder: DATA, port, env: { GENERIC_TIMEZONE: 'Europe/London' } });
 	cleanUps.push(() => n8n.stop());
 	console.log(`Starting n8n ${RELEASE.version}`);
 	await n8n.start({}, signal);
-	const exampleId = await furnish(n8n.url, clinic.credentials, mail.credentials);
+	const { example } = await furnishDemo(await signInAsOwner(n8n.url), clinic, mail.credentials);
 
 	console.log(`
 Ready. Open the example, sign in, and press "Execute workflow".
 
-  Example   ${n8n.url}/workflow/${exampleId}
+  Example   ${n8n.url}/workflow/${example.id}
   Email     ${OWNER.email}
   Password  ${OWNER.password}
 
-  Clinic    ${clinic.url}/sandbox (cancel a booking, complete a form…)
+  Clinic    ${clinic.url}/sandbox (make things happen, and see the results)
   API       ${clinic.url}, client ID ${CLIENT.id}, secret ${CLIENT.secret}
   Data      ${DATA} (your workflows, and n8n's log)
 
-Emails are not sent: they are listed here. Ctrl-C stops everything.
+Emails are not sent: the clinic's page shows them. Ctrl-C stops everything.
 `);
 	await Promise.race([interrupted, n8n.exited()]);
 	if (!signal.aborted) throw n8n.failure('stopped');

@@ -71,11 +71,19 @@ describe('getting a token for n8n', () => {
 	});
 
 	it.each([
+		[{ error: { message: 'Forbidden' } }, /to sign in: Forbidden\. .*disabled or archived/],
+		['<Error>AccessDenied</Error>', /blocked before it reached the API.*base URL.*firewall/],
+	])('names the causes of a 403 with %j', async (body, causes) => {
+		const { clinic, credentials } = await useClinic();
+		clinic.faults.add({ kind: 'reply', path: '/oauth/token', status: 403, body });
+		await expect(preAuthenticate(credentials)).rejects.toThrow(causes);
+	});
+
+	it.each([
 		{ kind: 'htmlOk', path: '/oauth/token' },
 		{ kind: 'htmlOk', path: '/v1/token' },
 		{ kind: 'reply', path: '/oauth/token', status: 400, body: 'Bad request' },
 		{ kind: 'reply', path: '/oauth/token', status: 401, body: '<h1>Sign in</h1>' },
-		{ kind: 'reply', path: '/oauth/token', status: 403, body: '<Error>AccessDenied</Error>' },
 		{ kind: 'reply', path: '/oauth/token', status: 404, body: 'Not here' },
 		{ kind: 'reply', path: '/oauth/token', status: 200, body: { hello: 'world' } },
 	] as const)('says that %j is not this API', async (fault) => {

@@ -1,63 +1,113 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-import { apiKey } from '../nodes/shared/fields/field';
-import { leaves, operations } from './support/catalog';
+import { SEED } from '../sandbox/clinic';
+import { CASES } from './shared/polling/cases';
+import { useTriggers } from './shared/polling/useTriggers';
+import { operations } from './support/catalog';
+import type { Example } from './support/docs/examples';
+import { eventExample, exampleSections, RECORDS } from './support/docs/examples';
+import { anchorOf, expectGenerated, PAGES, readPage, ROOT } from './support/docs/pages';
+import {
+	eventsOf,
+	eventTables,
+	gradeTables,
+	labelOf,
+	operationTables,
+	triggerNodes,
+} from './support/docs/tables';
 import { actionNodes } from './support/nodeTypes';
+import { byId, step, v2 } from './support/steps';
+import { useClinic } from './support/useClinic';
 
-const ROOT = join(__dirname, '..');
-const PAGE = join(ROOT, 'docs/operations.md');
-const GENERATED = /(?<=<!-- prettier-ignore-start -->\n)[\s\S]*(?=<!-- prettier-ignore-end -->)/;
+const events = triggerNodes.flatMap(eventsOf);
 
-function fieldsByGrade({ endpoint, fields }: (typeof operations)[number]) {
-	const sent = leaves(fields).filter(
-		({ path, field }) => !field.wire?.local && !path.endsWith('fieldsToClear'),
-	);
-	const gradeOf = ({ field }) =>
-		endpoint.path.includes(`:${apiKey(field)}`)
-			? 'specified'
-			: (field.wire?.grade ?? endpoint.grade);
-	return ['specified', 'reported', 'inferred']
-		.map((grade) => [grade, sent.filter((leaf) => gradeOf(leaf) === grade)] as const)
-		.filter(([, graded]) => graded.length > 0)
-		.map(([grade, graded]) => {
-			const names = new Set(
-				graded.map(({ field }) => `\`${field.name}\`${field.required ? '\\*' : ''}`),
-			);
-			return `**${grade}:** ${[...names].join(', ')}`;
-		})
-		.join('<br>');
-}
+describe('the generated pages (UPDATE=1 rewrites them)', () => {
+	it.each([
+		['docs/reference/operations.md', operationTables],
+		['docs/reference/trigger-fields.md', eventTables],
+		['docs/maintainers/grades.md', gradeTables],
+	])('%s has every field', (page, tables) => {
+		expectGenerated(page, tables());
+	});
 
-function operationTables() {
-	return actionNodes
-		.map((node) => {
-			const rows = operations
-				.filter((operation) => operation.node === node)
-				.map((operation) => {
-					const { method, path, scope } = operation.endpoint;
-					const request = `\`${method} ${path}\`${scope ? `<br>scope \`${scope}\`` : ''}`;
-					return `| \`${operation.name}\` | ${request} | ${fieldsByGrade(operation)} |\n`;
-				});
-			return `### ${node.description.displayName}\n\n| Operation | Request | Fields |\n| --- | --- | --- |\n${rows.join('')}`;
-		})
-		.join('\n');
-}
+	const records: Example[] = [];
 
-it('lists every operation and the grade of every field (UPDATE=1 rewrites the page)', () => {
-	const expected = readFileSync(PAGE, 'utf8').replace(GENERATED, () => operationTables());
-	if (process.env.UPDATE) writeFileSync(PAGE, expected);
+	it('shows each kind of record with the keys that a run gives', async () => {
+		const { clinic, run } = await useClinic({ rateLimits: false });
+		clinic.act.addTask({});
+		for (const [heading, name, parameters] of RECORDS) {
+			const { error, items } = await run(step(name, parameters));
+			expect([name, error?.message, items.length > 0]).toEqual([name, undefined, true]);
+			const label = labelOf(operations.find((operation) => operation.name === name));
+			records.push({ heading, lead: `From **${label}**:`, json: items[0].json });
+		}
+		const page = 'docs/reference/records.md';
+		expectGenerated(page, exampleSections(page, records));
+	});
 
-	expect(readFileSync(PAGE, 'utf8')).toBe(expected);
-	expect(expected).toContain('`task.create`');
+	it('shows each event with the keys that a run gives', async () => {
+		const { clinic, start, prepare, minutes } = await useTriggers({ rateLimits: false });
+		const examples: Example[] = [];
+		for (const { name, value } of events) {
+			const event = String(value);
+			const id = prepare(event);
+			const trigger = await start(event);
+			await minutes(1, trigger);
+			CASES[event].happen(clinic, id);
+			await minutes(CASES[event].polls ?? 1, trigger);
+			expect([event, trigger.ids]).toEqual([event, [id]]);
+			examples.push(eventExample(name, event, trigger.items[0], records));
+		}
+		const page = 'docs/reference/event-items.md';
+		expectGenerated(page, exampleSections(page, examples));
+	});
 });
 
-it('links only to files that exist', () => {
-	const pages = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
-	const broken = ['README.md', ...pages.map((name) => `docs/${name}`)].flatMap((page) =>
-		[...readFileSync(join(ROOT, page), 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g)]
-			.map(([, target]) => join(dirname(page), target))
-			.filter((target) => !existsSync(join(ROOT, target))),
+it("rehearses the first workflow's test event as the guide shows, and stores a real one", async () => {
+	const { clinic, run } = await useClinic({ rateLimits: false });
+	const shown = JSON.parse(/```json([^]*?)```/.exec(readPage('docs/getting-started.md'))[1]);
+	const { content, due_date, patient_id } = shown.body;
+	const task = step('task.create', {
+		content,
+		dueDate: due_date,
+		additionalFields: { patientId: byId('={{ $json.patient_id }}') },
+		options: { idempotencyKey: '={{ $json.event_id }}', dryRun: '={{ $json.is_test === true }}' },
+	});
+
+	const rehearsal = await run(v2(task), { rows: [{ patient_id, event_id: 'a', is_test: true }] });
+	expect(rehearsal.items.map(({ json }) => json)).toEqual([shown]);
+	expect(clinic.data.tasks.all()).toEqual([]);
+
+	await run(v2(task), { rows: [{ patient_id: SEED.patients.sian, event_id: 'b' }] });
+	expect(clinic.data.tasks.all()).toMatchObject([{ content }]);
+});
+
+it('has a row for every event', () => {
+	const page = readPage('docs/reference/events.md');
+	expect(events.filter(({ name }) => !page.includes(`\n| ${name}`))).toEqual([]);
+});
+
+it('gives the true counts in the README', () => {
+	const counts = [
+		`${actionNodes.length} action nodes`,
+		`${triggerNodes.length} triggers`,
+		`${events.length} events`,
+		`${readdirSync(join(ROOT, 'templates')).filter((name) => name.endsWith('.json')).length} templates`,
+	];
+	expect(counts.filter((count) => !readPage('README.md').includes(count))).toEqual([]);
+});
+
+it('links only to files and headings that exist', () => {
+	const anchorsIn = (page: string) =>
+		[...readPage(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) => anchorOf(heading));
+	const broken = PAGES.flatMap((page) =>
+		[...readPage(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
+			.filter(([, file, anchor]) => {
+				const target = file ? join(dirname(page), file) : page;
+				return !existsSync(join(ROOT, target)) || (anchor && !anchorsIn(target).includes(anchor));
+			})
+			.map(([link]) => `${page}: ${link}`),
 	);
 	expect(broken).toEqual([]);
 });

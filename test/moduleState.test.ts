@@ -1,3 +1,5 @@
+import { SEED } from '../sandbox/clinic';
+import { DAY } from '../sandbox/clinic/time';
 import { UNKNOWN_ID } from './support/mishaps';
 import { byId, rowsOf, step, taskStep } from './support/steps';
 
@@ -14,8 +16,9 @@ function loadAndFindState() {
 		},
 	});
 	const { useClinic } = jest.requireActual('./support/useClinic');
+	const { TriggerHost } = jest.requireActual('./shared/polling/host');
 	globalThis.Map = RealMap;
-	return { state, useClinic };
+	return { state, useClinic, TriggerHost };
 }
 
 function countReachable(root: unknown) {
@@ -29,7 +32,7 @@ function countReachable(root: unknown) {
 	return count;
 }
 
-const { state, useClinic } = loadAndFindState();
+const { state, useClinic, TriggerHost } = loadAndFindState();
 
 it('keeps no more after 120 executions than after 15', async () => {
 	const { clinic, clock, run } = await useClinic({ rateLimits: false });
@@ -51,4 +54,46 @@ it('keeps no more after 120 executions than after 15', async () => {
 
 	expect(early).toBeGreaterThan(atLoad);
 	expect(await sizeAfter(35)).toBe(early);
+});
+
+it('forgets the triggers that have stopped polling', async () => {
+	const { clock, credentials } = await useClinic({ rateLimits: false });
+	async function sizeWith(triggers: number) {
+		for (let count = 0; count < triggers; count++) {
+			await new TriggerHost(credentials, { event: 'patientCreated' }).activate();
+		}
+		return countReachable(state);
+	}
+	async function sizeMuchLater() {
+		clock.advance(40 * DAY);
+		return sizeWith(1);
+	}
+	const one = await sizeMuchLater();
+
+	expect(await sizeWith(10)).toBeGreaterThan(one);
+	expect(await sizeMuchLater()).toBe(one);
+});
+
+it('remembers no more than 2,000 uploads', async () => {
+	const { clock, credentials, run } = await useClinic({ rateLimits: false });
+	const { readAccount } = jest.requireActual('../nodes/shared/api/account');
+	const { noteStartedImport } = jest.requireActual('../nodes/shared/api/startedImports');
+	const upload = step('letter.create', {
+		patientId: byId(SEED.patients.sian),
+		fileSource: 'url',
+		fileUrl: 'https://files.example.com/a.pdf',
+	});
+	async function growthBy(uploads: number) {
+		const sizes = [];
+		for (let count = 0; count <= uploads; count++) {
+			clock.advance(61_000);
+			await run(upload);
+			sizes.push(countReachable(state));
+		}
+		return sizes.at(-1) - sizes[0];
+	}
+
+	expect(await growthBy(3)).toBeGreaterThan(0);
+	for (let id = 0; id < 2000; id++) noteStartedImport(readAccount(credentials), String(id));
+	expect(await growthBy(3)).toBe(0);
 });

@@ -19,12 +19,18 @@ import {
 const BUILT_IN = [
 	...['aggregate 1', 'convertToFile 1.1', 'emailSend 2.1', 'extractFromFile 1.1', 'filter 2.2'],
 	...['formTrigger 2.3', 'if 2.2', 'limit 1', 'merge 3.2', 'removeDuplicates 2'],
+	...['httpRequest 4.2', 'summarize 1.1'],
 	...['scheduleTrigger 1.2', 'set 3.4', 'sort 1', 'splitOut 1', 'stickyNote 1'],
+	...['respondToWebhook 1.1', 'switch 3.2', 'webhook 2'],
 ].map((entry) => `n8n-nodes-base.${entry}`);
+const AI_NODES = ['agent 2.2', 'lmChatOpenAi 1.2', 'memoryBufferWindow 1.3'].map(
+	(entry) => `@n8n/n8n-nodes-langchain.${entry}`,
+);
 
 /** What is read beyond an operation's own endpoint: by an event, a picker or a wait. */
 const ALSO_READ = {
 	bookingCanceled: ['/v1/bookings'],
+	bookingChanged: ['/v1/bookings'],
 	bookingCreated: ['/v1/bookings'],
 	bookingStartsSoon: ['/v1/bookings'],
 	bookingStatusChanged: ['/v1/bookings'],
@@ -32,6 +38,16 @@ const ALSO_READ = {
 	invoiceStatusChanged: ['/v1/invoices'],
 	digitalFormId: ['/v1/digital_forms'],
 	listId: ['/v1/lists'],
+	'patient.import': ['/v1/patients'],
+	'booking.import': ['bookings', 'clinicians', 'locations', 'patients', 'services'].map(
+		(list) => `/v1/${list}`,
+	),
+	'testResult.import': ['/v1/patients', '/v1/test_results'],
+	clinicianId: ['/v1/clinicians'],
+	serviceId: ['/v1/services'],
+	serviceVariantId: ['/v1/services'],
+	'booking.update': ['/v1/bookings/:id'],
+	'slot.find': ['/v1/clinicians', '/v1/locations', '/v1/services'],
 	'report.create': ['/v1/expirable_files/:id'],
 	'testResult.createMany': ['/v1/remote_file_import_batches/:id', '/v1/test_results/:id'],
 };
@@ -57,7 +73,7 @@ function valuesOf(parameters: INodeParameters, prefix = ''): Array<[string, unkn
 }
 
 const pickersOf = (node: INode) =>
-	valuesOf(node.parameters).filter(([, value]) => value['mode'] === 'list');
+	valuesOf(node.parameters).filter(([, value]) => ['list', 'name'].includes(value['mode']));
 
 function scopesOf(node: INode) {
 	const operation = operationOf(node);
@@ -73,11 +89,33 @@ function scopesOf(node: INode) {
 	];
 }
 
-it('has ten templates, each with a name and a row in the docs', () => {
-	expect(new Set(templateFiles.map((file) => readTemplate(file).name)).size).toBe(10);
+it('gives each template a name of its own and a row in the docs', () => {
+	expect(new Set(templateFiles.map((file) => readTemplate(file).name)).size).toBe(
+		templateFiles.length,
+	);
 	const page = readFileSync(join(__dirname, '../docs/templates.md'), 'utf8');
 	expect(templateFiles.filter((file) => !page.includes(`../templates/${file}`))).toEqual([]);
 });
+
+it('imports patients in at most 6 nodes', () => {
+	expect(readTemplate('07-import-patients.json').nodes.length).toBeLessThanOrEqual(6);
+});
+
+it('answers callers in at most 12 nodes beside its note', () => {
+	const template = readTemplate('13-receptionist.json');
+	expect(template.nodes.filter((node) => node !== noteOf(template)).length).toBeLessThanOrEqual(12);
+});
+
+it.each(['13-receptionist.json', '14-ai-receptionist.json'])(
+	'%s identifies no caller who leaves out a detail',
+	(file) => {
+		const find = readTemplate(file).nodes.find(({ name }) => name === 'Identify the caller');
+		expect(find?.parameters).toMatchObject({
+			requiredDetails: ['fullName', 'dateOfBirth'],
+			failUnlessFound: true,
+		});
+	},
+);
 
 describe.each(templateFiles)('%s', (file) => {
 	const template = readTemplate(file);
@@ -85,6 +123,8 @@ describe.each(templateFiles)('%s', (file) => {
 	const nodes = template.nodes.filter((node) => node !== noteOf(template));
 	const [trigger] = nodes;
 	const ours = nodes.filter(isOurs);
+	const servesAgent = ({ name }: INode) =>
+		Object.keys(template.connections[name] ?? {}).some((kind) => kind.startsWith('ai_'));
 	const ofType = (type: string) => nodes.filter((node) => node.type.endsWith(`.${type}`));
 	const expressions = [...source.matchAll(/\{\{ (.*?) \}\}/g)].map(([, code]) => code);
 	const steps = noteSection(template, 'Set up');
@@ -97,19 +137,21 @@ describe.each(templateFiles)('%s', (file) => {
 
 	it('uses only nodes that both n8n versions have, and no Code node', () => {
 		for (const { type, typeVersion } of nodes.filter((node) => !isOurs(node))) {
-			expect(BUILT_IN).toContain(`${type} ${typeVersion}`);
+			expect([...BUILT_IN, ...AI_NODES]).toContain(`${type} ${typeVersion}`);
 		}
 	});
 
 	it('connects every node from left to right, clear of the others and of the note', () => {
 		const xOf = (name: string) => nodes.find((node) => node.name === name).position[0];
-		const links = Object.entries(template.connections).flatMap(([from, { main }]) =>
+		const links = Object.entries(template.connections).flatMap(([from, { main = [] }]) =>
 			main.flat().map(({ node }) => ({ from, to: node })),
 		);
 		const { position, parameters } = noteOf(template);
 
 		expect(links.filter(({ from, to }) => xOf(from) >= xOf(to))).toEqual([]);
-		expect(nodes.filter(({ name }) => !links.some(({ to }) => to === name))).toEqual([trigger]);
+		expect(
+			nodes.filter((node) => !servesAgent(node) && !links.some(({ to }) => to === node.name)),
+		).toEqual([trigger]);
 		expect(position[0] + Number(parameters.width)).toBeLessThan(trigger.position[0]);
 		for (const node of nodes) {
 			const [x, y] = node.position;
@@ -140,7 +182,7 @@ describe.each(templateFiles)('%s', (file) => {
 			);
 			const fields = new Map(leaves(shown).map(({ path, field }) => [path, field]));
 
-			expect(node.typeVersion).toBe(description.version);
+			expect([description.version].flat()).toContain(node.typeVersion);
 			for (const [path, value] of valuesOf(node.parameters)) {
 				// n8n adds this one to every polling node.
 				if (description.polling && path === 'pollTimes.item') continue;
@@ -161,13 +203,16 @@ describe.each(templateFiles)('%s', (file) => {
 		expect(marked.map(([, scope]) => scope)).toEqual(needed.filter((s) => !published.includes(s)));
 	});
 
-	it('leaves each picker empty, and its note names every node with something to set', () => {
+	it('finds records by name, and its note names every node with something to set', () => {
 		const pickers = nodes.flatMap(pickersOf);
+		const hasTypedName = (node: INode) =>
+			pickersOf(node).some(([, picker]) => !picker['value'].startsWith('='));
 		const toSet = nodes.filter(
-			(node) => pickersOf(node).length > 0 || node.name === 'Settings' || node.webhookId,
+			(node) =>
+				hasTypedName(node) || node.name === 'Settings' || ofType('formTrigger').includes(node),
 		);
 
-		expect(pickers.filter(([, picker]) => picker['value'] !== '')).toEqual([]);
+		expect(pickers.filter(([, picker]) => picker['mode'] !== 'name')).toEqual([]);
 		expect(steps).toContain('credential');
 		for (const { name } of toSet) expect(steps).toContain(`**${name}**`);
 	});
@@ -184,9 +229,16 @@ describe.each(templateFiles)('%s', (file) => {
 		}
 	});
 
+	it('has each webhook ask for a login', () => {
+		expect(ofType('webhook').filter(({ parameters }) => !parameters.authentication)).toEqual([]);
+	});
+
 	it('leads every error output somewhere', () => {
 		const failing = nodes.filter(({ onError }) => onError === 'continueErrorOutput');
-		const ignoring = nodes.filter(({ onError }) => onError === 'continueRegularOutput');
+		// A tool's error goes to its agent.
+		const ignoring = nodes.filter(
+			(node) => node.onError === 'continueRegularOutput' && !servesAgent(node),
+		);
 
 		expect(failing.filter(({ name }) => !template.connections[name].main[1]?.length)).toEqual([]);
 		expect(ignoring.filter((node) => isWrite(node) || ofType('emailSend').includes(node))).toEqual(

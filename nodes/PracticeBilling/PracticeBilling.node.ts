@@ -16,7 +16,7 @@ export class PracticeBilling implements INodeType {
 		name: 'practiceBilling',
 		icon: { light: 'file:../../icons/billing.svg', dark: 'file:../../icons/billing.dark.svg' },
 		group: ['transform'],
-		version: 1,
+		version: [1, 2],
 		subtitle: '={{$parameter["operation"] + ": " + $parameter["resource"]}}',
 		description: 'Read invoices and payments, and manage who pays for a patient',
 		defaults: { name: 'Practice Billing' },

@@ -1,11 +1,18 @@
 import type { INodeType, INodeTypeDescription, IPollFunctions } from 'n8n-workflow';
 import { NodeConnectionTypes } from 'n8n-workflow';
 
-import { assembleTrigger } from '../shared/polling/assemble';
-import type { PollResult } from '../shared/polling/poll';
-import { invoiceStatusChanged, paymentReceived } from './events';
+import { assembleTrigger } from '../shared/polling/host/assemble';
+import type { PollResult } from '../shared/polling/host/poll';
+import { invoiceCreated, invoiceStatusChanged, invoiceUpdated } from './invoiceEvents';
+import { paymentReceived, paymentRefunded } from './paymentEvents';
 
-const trigger = assembleTrigger(invoiceStatusChanged, paymentReceived);
+const trigger = assembleTrigger(
+	invoiceCreated,
+	invoiceStatusChanged,
+	invoiceUpdated,
+	paymentReceived,
+	paymentRefunded,
+);
 
 export class PracticeBillingTrigger implements INodeType {
 	description: INodeTypeDescription = {
@@ -14,8 +21,8 @@ export class PracticeBillingTrigger implements INodeType {
 		icon: { light: 'file:../../icons/billing.svg', dark: 'file:../../icons/billing.dark.svg' },
 		group: ['trigger'],
 		version: 1,
-		subtitle: '={{$parameter["event"]}}',
-		description: 'Invoices, payments and payors. Triggers on an invoice status or a payment.',
+		subtitle: trigger.subtitle,
+		description: 'Invoices, payments and payors. Triggers on an invoice, a payment or a refund.',
 		defaults: { name: 'Practice Billing Trigger' },
 		polling: true,
 		inputs: [],
@@ -29,14 +36,29 @@ export class PracticeBillingTrigger implements INodeType {
 				noDataExpression: true,
 				options: [
 					{
+						name: 'Invoice Created',
+						value: 'invoiceCreated',
+						description: 'An invoice was added',
+					},
+					{
 						name: 'Invoice Status Changed',
 						value: 'invoiceStatusChanged',
 						description: 'An invoice has another status than at the last look, such as Overdue',
 					},
 					{
+						name: 'Invoice Updated',
+						value: 'invoiceUpdated',
+						description: 'An invoice differs from the last look',
+					},
+					{
 						name: 'Payment Received',
 						value: 'paymentReceived',
 						description: 'A payment was recorded as paid',
+					},
+					{
+						name: 'Payment Refunded',
+						value: 'paymentRefunded',
+						description: 'A refund of a payment succeeded',
 					},
 				],
 				default: 'invoiceStatusChanged',

@@ -1,48 +1,54 @@
 import { listOptions, paging } from '../shared/fields/common';
-import type { Field } from '../shared/fields/field';
-import { forOperations, required } from '../shared/fields/field';
-import { pickerModes } from '../shared/fields/locators';
-import type { Resource } from '../shared/routing/operation';
+import { field, required } from '../shared/fields/field';
+import { pickedFrom } from '../shared/fields/locators';
+import { thingNamed } from '../shared/lookup/byName';
+import { alphabeticalList } from '../shared/lookup/lists';
+import { picker } from '../shared/lookup/picker';
+import { API } from '../shared/model/api';
 import { getMany, getOne } from '../shared/routing/reads';
+import { resource } from '../shared/routing/resource';
 
-export const alternativePayorId: Field = {
+const alternativePayors = picker('searchAlternativePayors', {
+	...alphabeticalList(API.alternativePayors.list),
+	byName: {
+		find: thingNamed('alternative payor', API.alternativePayors.list),
+		example: 'Acme Ltd',
+	},
+});
+
+export const alternativePayorId = field({
 	displayName: 'Alternative Payor',
 	name: 'alternativePayorId',
 	type: 'resourceLocator',
 	default: { mode: 'list', value: '' },
-	modes: pickerModes('searchAlternativePayors'),
-};
+	...pickedFrom(alternativePayors),
+});
 
-export const alternativePayor: Resource = {
-	name: 'alternativePayor',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get an alternative payor',
-				description: 'Look up one payor that is not an insurer',
-				routing: getOne({
-					path: '/v1/alternative_payors/:alternative_payor_id',
-					grade: 'specified',
-				}),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many alternative payors',
-				description: 'Retrieve many payors that are not insurers, such as law firms',
-				routing: getMany({ path: '/v1/alternative_payors', grade: 'specified' }),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		...forOperations(['get'], required(alternativePayorId)),
-		...forOperations(['getAll'], ...paging, listOptions),
+export const alternativePayor = resource('alternativePayor', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get an alternative payor',
+			description:
+				'Read one payor that is neither a patient nor an insurer, such as an embassy, by its name or ID',
+			routing: getOne({
+				endpoint: API.alternativePayors.get,
+				fields: [required(alternativePayorId)],
+			}),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many alternative payors',
+			description:
+				'List many payors that are neither patients nor insurers, such as law firms, to find one for a patient',
+			routing: getMany({ endpoint: API.alternativePayors.list, fields: [...paging, listOptions] }),
+		},
 	],
-};
+	default: 'getAll',
+});

@@ -1,13 +1,18 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { filters, listOptions, paging, simplify } from '../shared/fields/common';
-import { bookingId, patientId } from '../shared/fields/locators';
-import { pick } from '../shared/routing/call';
-import type { Resource } from '../shared/routing/operation';
-import { getMany } from '../shared/routing/reads';
+import { field } from '../shared/fields/field';
+import { bookingId, byIdOnly, patientId } from '../shared/fields/locators';
+import { API } from '../shared/model/api';
+import type { Invoice } from '../shared/model/records/billing';
+import { pick } from '../shared/model/shape';
+import { getMany, getOne } from '../shared/routing/reads';
+import { resource } from '../shared/routing/resource';
+import { includedPatient, includePatient, withPatientsIfAsked } from './includePatient';
+import { invoiceStatuses } from './invoiceStatuses';
 import { amounts } from './money';
 
-export function simplifyInvoice(record: IDataObject): IDataObject {
+export function simplifyInvoice(record: Invoice): IDataObject {
 	return {
 		...pick(
 			record,
@@ -20,31 +25,66 @@ export function simplifyInvoice(record: IDataObject): IDataObject {
 			'currency',
 		),
 		...amounts(record, 'total', 'total_paid', 'total_outstanding'),
+		...pick(record, 'payor_type', 'booking_ids', 'clinician_id', 'payment_url'),
+		...pick(record, 'created_at', 'updated_at'),
+		...includedPatient(record),
 	};
 }
 
-export const invoice: Resource = {
-	name: 'invoice',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many invoices',
-				description: 'Retrieve many invoices',
-				routing: getMany({
-					path: '/v1/invoices',
-					scope: 'invoices.read',
-					grade: 'reported',
-					simplify: simplifyInvoice,
-				}),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [...paging, filters(bookingId, patientId), simplify, listOptions],
-};
+const invoiceId = field({
+	displayName: 'Invoice',
+	name: 'invoiceId',
+	type: 'resourceLocator',
+	default: { mode: 'id', value: '' },
+	required: true,
+	description: "The 'ID' that Get Many, a payment or a trigger gives, not the invoice number",
+	...byIdOnly,
+});
+
+const invoiceFilters = filters(bookingId, patientId, {
+	displayName: 'Status',
+	name: 'statuses',
+	type: 'multiOptions',
+	options: invoiceStatuses,
+	default: [],
+	description:
+		'Only invoices with one of these. The API cannot search by status, so every 100 invoices looked through take a request.',
+	wire: { local: true, neverBlank: true },
+});
+
+export const invoice = resource('invoice', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get an invoice',
+			description:
+				'Read one invoice by its ID, to see its status, what is owed and its payment link',
+			routing: getOne({
+				endpoint: API.invoices.get,
+				fields: [invoiceId, includePatient, simplify],
+				complete: withPatientsIfAsked,
+				simplify: simplifyInvoice,
+			}),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many invoices',
+			description:
+				'List many invoices, to see what is owed and get its payment link. Filter by patient, booking or status.',
+			routing: getMany({
+				endpoint: API.invoices.list,
+				fields: [...paging, invoiceFilters, includePatient, simplify, listOptions],
+				matches: ({ status }, _, { statuses }) => statuses?.includes(status ?? '') ?? true,
+				complete: withPatientsIfAsked,
+				simplify: simplifyInvoice,
+			}),
+		},
+	],
+	default: 'getAll',
+});

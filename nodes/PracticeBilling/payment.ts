@@ -2,69 +2,77 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { filters, listOptions, paging, simplify } from '../shared/fields/common';
 import { patientId } from '../shared/fields/locators';
-import { pick } from '../shared/routing/call';
+import { rangeEnd, rangeStart } from '../shared/fields/ranges';
+import { API } from '../shared/model/api';
+import type { Payment } from '../shared/model/records/billing';
+import { pick } from '../shared/model/shape';
 import { checkNotBefore } from '../shared/routing/checks';
-import type { Resource } from '../shared/routing/operation';
 import { getMany } from '../shared/routing/reads';
-import { londonTime, parseRangeEnd, parseRangeStart } from '../shared/values/dates';
+import { resource } from '../shared/routing/resource';
+import { londonTime } from '../shared/values/dates';
+import { includedPatient, includePatient, withPatientsIfAsked } from './includePatient';
 import { amounts } from './money';
 
-export function simplifyPayment(record: IDataObject): IDataObject {
+/** A refund's statuses are not specified, so its time of success counts as well. */
+export function refundedAmount({ refunds }: Payment): number {
+	return (refunds ?? [])
+		.filter(({ status, succeeded_at }) => status === 'succeeded' || succeeded_at)
+		.reduce((sum, { amount }) => sum + (amount ?? 0), 0);
+}
+
+export function simplifyPayment(record: Payment): IDataObject {
 	return {
 		...pick(record, 'id', 'status', 'patient_id', 'invoice_id', 'currency'),
 		...amounts(record, 'amount'),
-		...pick(record, 'payment_method_type', 'paid_at'),
+		...amounts({ refunded_amount: refundedAmount(record) }, 'refunded_amount'),
+		...pick(record, 'payor_type', 'payment_method_type', 'paid_at'),
 		paid_at_london: londonTime(record.paid_at),
+		...pick(record, 'updated_at'),
+		...includedPatient(record),
 	};
 }
 
-export const payment: Resource = {
-	name: 'payment',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many payments',
-				description: 'Retrieve many payments',
-				routing: getMany({
-					path: '/v1/payments',
-					scope: 'payments.read',
-					grade: 'reported',
-					check: (query) =>
-						checkNotBefore(query, ['paid_at_from', 'Paid From'], ['paid_at_to', 'Paid To']),
-					simplify: simplifyPayment,
-				}),
-			},
-		],
-		default: 'getAll',
+const paymentFilters = filters(
+	patientId,
+	{
+		displayName: 'Paid From',
+		name: 'paidAtFrom',
+		type: 'dateTime',
+		default: '',
+		description: 'In London time',
+		wire: { expand: rangeStart('paid_at_from', 'paidAtTo') },
 	},
-	fields: [
-		...paging,
-		filters(
-			patientId,
-			{
-				displayName: 'Paid From',
-				name: 'paidAtFrom',
-				type: 'dateTime',
-				default: '',
-				description: 'In London time',
-				wire: { parse: parseRangeStart },
-			},
-			{
-				displayName: 'Paid To',
-				name: 'paidAtTo',
-				type: 'dateTime',
-				default: '',
-				description: 'A day with no time includes that whole day',
-				wire: { parse: parseRangeEnd },
-			},
-		),
-		simplify,
-		listOptions,
+	{
+		displayName: 'Paid To',
+		name: 'paidAtTo',
+		type: 'dateTime',
+		default: '',
+		description: 'A day with no time includes that whole day',
+		wire: { expand: rangeEnd('paid_at_to', 'paidAtFrom') },
+	},
+);
+
+export const payment = resource('payment', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many payments',
+			description:
+				'List many payments with their refunds, to see what has been paid. Filter by patient or date.',
+			routing: getMany({
+				endpoint: API.payments.list,
+				fields: [...paging, paymentFilters, includePatient, simplify, listOptions],
+				complete: withPatientsIfAsked,
+				check: (query) =>
+					checkNotBefore(query, ['paid_at_from', 'Paid From'], ['paid_at_to', 'Paid To']),
+				simplify: simplifyPayment,
+			}),
+		},
 	],
-};
+	default: 'getAll',
+});

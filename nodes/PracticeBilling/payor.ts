@@ -1,21 +1,21 @@
-import type { IDataObject } from 'n8n-workflow';
-
+import type { Collection } from '../shared/fields/common';
 import { details, listOptions, paging, updateFields, writeOptions } from '../shared/fields/common';
 import { addressFields, nameFields } from '../shared/fields/contact';
-import type { Field } from '../shared/fields/field';
-import { forOperations, required } from '../shared/fields/field';
+import { fields, required } from '../shared/fields/field';
 import { patientId, payorId } from '../shared/fields/locators';
+import type { ValuesOf } from '../shared/fields/reading';
+import { API } from '../shared/model/api';
 import { checkNotBefore } from '../shared/routing/checks';
-import type { Resource } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
-import { create, update } from '../shared/routing/writes';
+import { resource } from '../shared/routing/resource';
+import { write } from '../shared/routing/writes';
 import { parseDate } from '../shared/values/dates';
 import { alternativePayorId } from './alternativePayor';
 import { insuranceCompanyId } from './insuranceCompany';
 
 const POLICY_DATE = { parse: parseDate, clearable: true } as const;
 
-const payorFields: Field[] = [
+const payorFields = fields(
 	...nameFields,
 	...addressFields,
 	alternativePayorId,
@@ -67,9 +67,9 @@ const payorFields: Field[] = [
 		default: '',
 		wire: POLICY_DATE,
 	},
-];
+);
 
-function checkPolicy(values: IDataObject): void {
+function checkPolicy(values: ValuesOf<[Collection<typeof payorFields>]>): void {
 	checkNotBefore(
 		values,
 		['insurance_policy_start_date', 'Policy Start Date'],
@@ -77,61 +77,66 @@ function checkPolicy(values: IDataObject): void {
 	);
 }
 
-const payors = {
-	path: '/v1/patients/:patient_id/payors',
-	grade: 'inferred',
-	check: checkPolicy,
-} as const;
-const onePayor = { ...payors, path: `${payors.path}/:payor_id` };
-
-export const payor: Resource = {
-	name: 'payor',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Create',
-				value: 'create',
-				action: 'Create a payor',
-				description: 'Record who pays for a patient, such as an insurance policy',
-				routing: create(payors),
-			},
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get a payor',
-				description: "Look up one of a patient's payors",
-				routing: getOne(onePayor),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many payors',
-				description: "List many of a patient's payors",
-				routing: getMany(payors),
-			},
-			{
-				name: 'Update',
-				value: 'update',
-				action: 'Update a payor',
-				description: "Change one of a patient's payors",
-				routing: update(onePayor),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		required(patientId),
-		...forOperations(['get', 'update'], required(payorId)),
-		...forOperations(
-			['create'],
-			details(['payorType', 'insuranceCompanyId', 'insurancePolicyNumber'], ...payorFields),
-		),
-		...forOperations(['update'], updateFields(...payorFields)),
-		...forOperations(['getAll'], ...paging, listOptions),
-		...forOperations(['create', 'update'], writeOptions()),
+export const payor = resource('payor', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Create',
+			value: 'create',
+			action: 'Create a payor',
+			description:
+				"Record who pays for a patient, such as an insurance policy. Needs the patient's ID.",
+			routing: write({
+				endpoint: API.payors.create,
+				fields: [
+					required(patientId),
+					details(['payorType', 'insuranceCompanyId', 'insurancePolicyNumber'], ...payorFields),
+					writeOptions(),
+				],
+				check: checkPolicy,
+			}),
+		},
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get a payor',
+			description: 'Read one insurance policy or other payor of a patient. Needs the IDs of both.',
+			routing: getOne({
+				endpoint: API.payors.get,
+				fields: [required(patientId), required(payorId)],
+			}),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many payors',
+			description:
+				"List many payors of one patient, to see who pays and under which policy. Needs the patient's ID.",
+			routing: getMany({
+				endpoint: API.payors.list,
+				fields: [required(patientId), ...paging, listOptions],
+			}),
+		},
+		{
+			name: 'Update',
+			value: 'update',
+			action: 'Update a payor',
+			description:
+				"Change a patient's policy number, authorization code or other payor details. Needs the IDs of the patient and the payor.",
+			routing: write({
+				endpoint: API.payors.update,
+				fields: [
+					required(patientId),
+					required(payorId),
+					updateFields(...payorFields),
+					writeOptions(),
+				],
+				check: checkPolicy,
+			}),
+		},
 	],
-};
+	default: 'getAll',
+});

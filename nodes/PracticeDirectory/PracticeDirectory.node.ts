@@ -17,7 +17,7 @@ export class PracticeDirectory implements INodeType {
 		name: 'practiceDirectory',
 		icon: { light: 'file:../../icons/directory.svg', dark: 'file:../../icons/directory.dark.svg' },
 		group: ['transform'],
-		version: 1,
+		version: [1, 2],
 		subtitle: '={{$parameter["operation"] + ": " + $parameter["resource"]}}',
 		description: 'Look up clinicians, staff, services, locations and other organizations',
 		defaults: { name: 'Practice Directory' },

@@ -1,40 +1,30 @@
 import { listOptions, paging } from '../shared/fields/common';
-import { forOperations, required } from '../shared/fields/field';
+import { required } from '../shared/fields/field';
 import { clinicianId } from '../shared/fields/locators';
-import type { Resource } from '../shared/routing/operation';
+import { API } from '../shared/model/api';
 import { getMany, getOne } from '../shared/routing/reads';
+import { resource } from '../shared/routing/resource';
 
-export const clinician: Resource = {
-	name: 'clinician',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get a clinician',
-				description: 'Look up one clinician',
-				routing: getOne({
-					path: '/v1/clinicians/:clinician_id',
-					scope: 'clinicians.read',
-					grade: 'specified',
-				}),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many clinicians',
-				description: "List many of the practice's clinicians",
-				routing: getMany({ path: '/v1/clinicians', scope: 'clinicians.read', grade: 'specified' }),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		...forOperations(['get'], required(clinicianId)),
-		...forOperations(['getAll'], ...paging, listOptions),
+export const clinician = resource('clinician', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get a clinician',
+			description: "Read one clinician's specialty and contact details, by name or ID",
+			routing: getOne({ endpoint: API.clinicians.get, fields: [required(clinicianId)] }),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many clinicians',
+			description: 'List many clinicians, to see who works at the practice and in which specialty',
+			routing: getMany({ endpoint: API.clinicians.list, fields: [...paging, listOptions] }),
+		},
 	],
-};
+	default: 'getAll',
+});

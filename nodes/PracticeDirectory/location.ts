@@ -1,40 +1,31 @@
 import { listOptions, paging } from '../shared/fields/common';
-import { forOperations, required } from '../shared/fields/field';
+import { required } from '../shared/fields/field';
 import { locationId } from '../shared/fields/locators';
-import type { Resource } from '../shared/routing/operation';
+import { API } from '../shared/model/api';
 import { getMany, getOne } from '../shared/routing/reads';
+import { resource } from '../shared/routing/resource';
 
-export const location: Resource = {
-	name: 'location',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get a location',
-				description: 'Look up one location',
-				routing: getOne({
-					path: '/v1/locations/:location_id',
-					scope: 'locations.read',
-					grade: 'specified',
-				}),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many locations',
-				description: "List many of the practice's locations",
-				routing: getMany({ path: '/v1/locations', scope: 'locations.read', grade: 'specified' }),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		...forOperations(['get'], required(locationId)),
-		...forOperations(['getAll'], ...paging, listOptions),
+export const location = resource('location', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get a location',
+			description: "Read the address of one of the practice's locations, by its name or ID",
+			routing: getOne({ endpoint: API.locations.get, fields: [required(locationId)] }),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many locations',
+			description:
+				'List many locations with their addresses, to see where the practice sees patients',
+			routing: getMany({ endpoint: API.locations.list, fields: [...paging, listOptions] }),
+		},
 	],
-};
+	default: 'getAll',
+});

@@ -1,51 +1,42 @@
 import { filters, listOptions, paging } from '../shared/fields/common';
-import { forOperations, required } from '../shared/fields/field';
+import { required } from '../shared/fields/field';
 import { serviceId } from '../shared/fields/locators';
-import type { Resource } from '../shared/routing/operation';
+import { API } from '../shared/model/api';
 import { getMany, getOne } from '../shared/routing/reads';
+import { resource } from '../shared/routing/resource';
 
-export const service: Resource = {
-	name: 'service',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get a service',
-				description: 'Look up one service with its variants',
-				routing: getOne({
-					path: '/v1/services/:service_id',
-					scope: 'services.read',
-					grade: 'specified',
-				}),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many services',
-				description: 'Retrieve many services with their variants',
-				routing: getMany({ path: '/v1/services', scope: 'services.read', grade: 'reported' }),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		...forOperations(['get'], required(serviceId)),
-		...forOperations(
-			['getAll'],
-			...paging,
-			filters({
-				displayName: 'Bookable Online',
-				name: 'isBookableOnline',
-				type: 'boolean',
-				default: true,
-				description: 'Whether to list the services that patients can book online, or the others',
+const serviceFilters = filters({
+	displayName: 'Bookable Online',
+	name: 'isBookableOnline',
+	type: 'boolean',
+	default: true,
+	description: 'Whether to list the services that patients can book online, or the others',
+});
+
+export const service = resource('service', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get a service',
+			description: "Read one service's length, prices and variants, by its name or ID",
+			routing: getOne({ endpoint: API.services.get, fields: [required(serviceId)] }),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many services',
+			description:
+				'List many services with their lengths, prices and variants, to see what can be booked',
+			routing: getMany({
+				endpoint: API.services.list,
+				fields: [...paging, serviceFilters, listOptions],
 			}),
-			listOptions,
-		),
+		},
 	],
-};
+	default: 'getAll',
+});

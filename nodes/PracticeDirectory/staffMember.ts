@@ -1,43 +1,40 @@
 import { listOptions, paging } from '../shared/fields/common';
-import { forOperations } from '../shared/fields/field';
-import { pickerModes } from '../shared/fields/locators';
-import type { Resource } from '../shared/routing/operation';
+import { field } from '../shared/fields/field';
+import { pickedFrom } from '../shared/fields/locators';
+import { staffMembers } from '../shared/lookup/directory';
+import { API } from '../shared/model/api';
 import { getMany, getOne } from '../shared/routing/reads';
+import { resource } from '../shared/routing/resource';
 
-export const staffMember: Resource = {
-	name: 'staffMember',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get a staff member',
-				description: 'Look up one staff member',
-				routing: getOne({ path: '/v1/staff_members/:staff_member_id', grade: 'specified' }),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many staff members',
-				description: 'Retrieve many staff members, to whom tasks can be assigned',
-				routing: getMany({ path: '/v1/staff_members', grade: 'specified' }),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		...forOperations(['get'], {
-			displayName: 'Staff Member',
-			name: 'staffMemberId',
-			type: 'resourceLocator',
-			default: { mode: 'list', value: '' },
-			required: true,
-			modes: pickerModes('searchStaffMembers'),
-		}),
-		...forOperations(['getAll'], ...paging, listOptions),
+const staffMemberId = field({
+	displayName: 'Staff Member',
+	name: 'staffMemberId',
+	type: 'resourceLocator',
+	default: { mode: 'list', value: '' },
+	required: true,
+	...pickedFrom(staffMembers),
+});
+
+export const staffMember = resource('staffMember', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get a staff member',
+			description: 'Read one staff member, by name or ID',
+			routing: getOne({ endpoint: API.staffMembers.get, fields: [staffMemberId] }),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many staff members',
+			description: 'List many staff members, to choose whom to assign a task to',
+			routing: getMany({ endpoint: API.staffMembers.list, fields: [...paging, listOptions] }),
+		},
 	],
-};
+	default: 'getAll',
+});

@@ -14,7 +14,7 @@ export class PracticeFiles implements INodeType {
 		name: 'practiceFiles',
 		icon: { light: 'file:../../icons/files.svg', dark: 'file:../../icons/files.dark.svg' },
 		group: ['transform'],
-		version: 1,
+		version: [1, 2],
 		subtitle: '={{$parameter["operation"] + ": " + $parameter["resource"]}}',
 		description: 'Create and download reports, and follow file imports',
 		defaults: { name: 'Practice Files' },

@@ -1,8 +1,8 @@
 import type { INodeType, INodeTypeDescription, IPollFunctions } from 'n8n-workflow';
 import { NodeConnectionTypes } from 'n8n-workflow';
 
-import { assembleTrigger } from '../shared/polling/assemble';
-import type { PollResult } from '../shared/polling/poll';
+import { assembleTrigger } from '../shared/polling/host/assemble';
+import type { PollResult } from '../shared/polling/host/poll';
 import { importBatchFinished } from './events';
 
 const trigger = assembleTrigger(importBatchFinished);
@@ -14,7 +14,7 @@ export class PracticeFilesTrigger implements INodeType {
 		icon: { light: 'file:../../icons/files.svg', dark: 'file:../../icons/files.dark.svg' },
 		group: ['trigger'],
 		version: 1,
-		subtitle: '={{$parameter["event"]}}',
+		subtitle: trigger.subtitle,
 		description: 'Reports and file imports. Triggers when an import has finished.',
 		defaults: { name: 'Practice Files Trigger' },
 		polling: true,

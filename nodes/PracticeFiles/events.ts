@@ -1,23 +1,17 @@
-import type { IDataObject } from 'n8n-workflow';
-
 import { Failure } from '../shared/api/failure';
-import { recordsOf } from '../shared/api/json';
 import { filters } from '../shared/fields/common';
-import type { TriggerEvent } from '../shared/polling/event';
+import { firstFailedItem } from '../shared/model/importBatch';
+import { asSent } from '../shared/model/shape';
+import type { Subscription } from '../shared/polling/event';
+import { triggerEvent } from '../shared/polling/event';
 import { triggerOptions } from '../shared/polling/fields';
-import type { BatchPlan } from '../shared/polling/sources/importBatches';
-import { batchFinishes, importBatches } from '../shared/polling/sources/importBatches';
+import type { Rule } from '../shared/polling/rules/rule';
+import { isHistory } from '../shared/polling/rules/rule';
 import { parseIds } from '../shared/values/ids';
+import type { BatchPlan, FinishedBatch } from './batchSource';
+import { finishedBatches } from './batchSource';
 
-/** Where a batch's items and counts disagree, the items win. */
-function hasFailure(batch: IDataObject): boolean {
-	const items = recordsOf(batch.items);
-	if (items.length === 0) return Number(batch.failed_count) > 0;
-	return items.some(({ status }) => status === 'failed');
-}
-
-function planOf({ importBatchIds = [], onlyChosenBatches }: IDataObject): BatchPlan {
-	const chosenIds = importBatchIds as string[];
+function planOf(chosenIds: string[] = [], onlyChosenBatches = false): BatchPlan {
 	if (chosenIds.length > 0 || !onlyChosenBatches)
 		return { chosenIds, discovers: !onlyChosenBatches };
 	throw new Failure(
@@ -26,7 +20,16 @@ function planOf({ importBatchIds = [], onlyChosenBatches }: IDataObject): BatchP
 	);
 }
 
-export const importBatchFinished: TriggerEvent = {
+const finishes: Rule<FinishedBatch> = {
+	judge(record, situation) {
+		const { id, finishedAt: at } = record;
+		const counts = situation.isWanted && !isHistory(at, situation);
+		return counts ? { hits: [{ record, at, identity: [id] }] } : {};
+	},
+	example: (record) => ({ record, at: record.finishedAt }),
+};
+
+export const importBatchFinished = triggerEvent({
 	name: 'importBatchFinished',
 	fields: [
 		{
@@ -62,10 +65,14 @@ export const importBatchFinished: TriggerEvent = {
 			},
 		),
 	],
-	watch: (settings) => ({
-		source: importBatches(planOf(settings)),
-		rule: batchFinishes,
-		matches: (batch) => !settings.onlyWithFailures || hasFailure(batch),
-		extras: ({ record }) => ({ has_failed_item: hasFailure(record) }),
+	subscribe: (settings): Subscription<FinishedBatch> => ({
+		source: finishedBatches(planOf(settings.importBatchIds, settings.onlyChosenBatches)),
+		rule: finishes,
+		matches: ({ batch }) => !settings.onlyWithFailures || firstFailedItem(batch) !== undefined,
+		json: ({ id, batch }) => ({
+			...asSent(batch),
+			id,
+			has_failed_item: firstFailedItem(batch) !== undefined,
+		}),
 	}),
-};
+});

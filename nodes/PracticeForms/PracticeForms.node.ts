@@ -13,7 +13,7 @@ export class PracticeForms implements INodeType {
 		name: 'practiceForms',
 		icon: { light: 'file:../../icons/forms.svg', dark: 'file:../../icons/forms.dark.svg' },
 		group: ['transform'],
-		version: 1,
+		version: [1, 2],
 		subtitle: '={{$parameter["operation"] + ": " + $parameter["resource"]}}',
 		description: 'Send forms to patients and read their answers',
 		defaults: { name: 'Practice Forms' },

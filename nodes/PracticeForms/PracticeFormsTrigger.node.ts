@@ -1,8 +1,8 @@
 import type { INodeType, INodeTypeDescription, IPollFunctions } from 'n8n-workflow';
 import { NodeConnectionTypes } from 'n8n-workflow';
 
-import { assembleTrigger } from '../shared/polling/assemble';
-import type { PollResult } from '../shared/polling/poll';
+import { assembleTrigger } from '../shared/polling/host/assemble';
+import type { PollResult } from '../shared/polling/host/poll';
 import { formCompleted, formOverdue } from './events';
 
 const trigger = assembleTrigger(formCompleted, formOverdue);
@@ -14,7 +14,7 @@ export class PracticeFormsTrigger implements INodeType {
 		icon: { light: 'file:../../icons/forms.svg', dark: 'file:../../icons/forms.dark.svg' },
 		group: ['trigger'],
 		version: 1,
-		subtitle: '={{$parameter["event"]}}',
+		subtitle: trigger.subtitle,
 		description: 'Forms and their answers. Triggers when one is completed or overdue.',
 		defaults: { name: 'Practice Forms Trigger' },
 		polling: true,

@@ -1,43 +1,47 @@
 import { listOptions, paging } from '../shared/fields/common';
-import { forOperations } from '../shared/fields/field';
-import { pickerModes } from '../shared/fields/locators';
-import type { Resource } from '../shared/routing/operation';
+import { field } from '../shared/fields/field';
+import { pickedFrom } from '../shared/fields/locators';
+import { thingNamed } from '../shared/lookup/byName';
+import { alphabeticalList } from '../shared/lookup/lists';
+import { picker } from '../shared/lookup/picker';
+import { API } from '../shared/model/api';
 import { getMany, getOne } from '../shared/routing/reads';
+import { resource } from '../shared/routing/resource';
 
-export const form: Resource = {
-	name: 'form',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get a form',
-				description: 'Look up one form with its questions',
-				routing: getOne({ path: '/v1/digital_forms/:form_id', grade: 'specified' }),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many forms',
-				description: 'Retrieve many forms that can be sent to patients',
-				routing: getMany({ path: '/v1/digital_forms', grade: 'specified' }),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		...forOperations(['get'], {
-			displayName: 'Form',
-			name: 'formId',
-			type: 'resourceLocator',
-			default: { mode: 'list', value: '' },
-			required: true,
-			modes: pickerModes('searchForms'),
-		}),
-		...forOperations(['getAll'], ...paging, listOptions),
+export const forms = picker('searchForms', {
+	...alphabeticalList(API.forms.list),
+	byName: { find: thingNamed('form', API.forms.list), example: 'New patient questionnaire' },
+});
+
+const formId = field({
+	displayName: 'Form',
+	name: 'formId',
+	type: 'resourceLocator',
+	default: { mode: 'list', value: '' },
+	required: true,
+	...pickedFrom(forms),
+});
+
+export const form = resource('form', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get a form',
+			description: "Read a blank form's questions, by its name or ID",
+			routing: getOne({ endpoint: API.forms.get, fields: [formId] }),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many forms',
+			description: 'List many blank forms, to choose one to send to a patient',
+			routing: getMany({ endpoint: API.forms.list, fields: [...paging, listOptions] }),
+		},
 	],
-};
+	default: 'getAll',
+});

@@ -1,17 +1,23 @@
-import type { IDataObject } from 'n8n-workflow';
-
 import { Failure } from '../shared/api/failure';
-import { recordsOf, stringOf } from '../shared/api/json';
-import { ownerIds } from '../shared/api/ownership';
 import { DAY_MS } from '../shared/api/windows';
-import type { Field } from '../shared/fields/field';
-import { required, shownWhen } from '../shared/fields/field';
+import { fields, required, shownWhen } from '../shared/fields/field';
 import { listId, patientId } from '../shared/fields/locators';
-import { bookingsStarting } from '../shared/polling/sources/bookings';
-import type { Roster } from '../shared/polling/sources/perPatient';
+import type { ParametersOf } from '../shared/fields/reading';
+import { API } from '../shared/model/api';
+import { memberPatientId, ownerIds } from '../shared/model/owners';
+import type { FormResponse } from '../shared/model/records/forms';
+import type { ListMember, Patient } from '../shared/model/records/people';
+import type { Booking } from '../shared/model/records/scheduling';
+import { bookingsStarting, changedSince } from '../shared/polling/feeds/bookings';
+import type { Source } from '../shared/polling/feeds/source';
+import type { Span } from '../shared/polling/feeds/walk';
+import { shortHash } from '../shared/polling/hashes';
+import { timeOf } from '../shared/polling/time';
 import { wholeNumberBetween } from '../shared/values/numbers';
+import type { Roster } from './responseSource';
+import { responsesOf } from './responseSource';
 
-export const watchFields: Field[] = [
+export const watchFields = fields(
 	{
 		displayName: 'Patients to Watch',
 		name: 'watch',
@@ -61,51 +67,76 @@ export const watchFields: Field[] = [
 	...shownWhen('watch', ['list'], required(listId)),
 	{
 		displayName:
-			'Forms can only be read one patient at a time. Polling each minute, expect a delay of up to 4 minutes for 100 watched patients, 35 minutes for 1,000 and 6 hours for 10,000. Patients known to have a form outstanding are checked first, which can double the delay for the others.',
+			'Forms can only be read one patient at a time. Polling each minute, expect a delay of up to 3 minutes for 100 watched patients, 40 minutes for 1,250 and 5 hours for 10,000, and the first reading takes as long. A form that this n8n sent within the hour takes up to 3 minutes, except in queue mode. Switching the workflow off and on forgets forms not yet found.',
 		name: 'delayNotice',
 		type: 'notice',
 		default: '',
 	},
-];
+);
 
-function owners(records: IDataObject[]): string[] {
-	return records.flatMap((record) => ownerIds(record, 'patient').slice(0, 1));
+type Settings = ParametersOf<typeof watchFields>;
+
+function chosen({ patients = [] }: Settings): Roster<never> {
+	const ids = patients.flatMap((each) => ownerIds(each, 'patient'));
+	if (ids.length === 0) {
+		throw new Failure("'Patients' is empty", "Add a patient, or change 'Patients to Watch'.");
+	}
+	const name = shortHash(ids.toSorted());
+	return { name, lists: () => [], patientsIn: () => [], chosen: ids.map((id) => ({ id })) };
 }
 
-function chosenPatients({ patients }: IDataObject): Roster {
-	const ids = owners(recordsOf(patients));
-	if (ids.length > 0) return { lists: () => [], patientIds: () => ids, isChosen: true };
-	throw new Failure("'Patients' is empty", "Add a patient, or change 'Patients to Watch'.");
+function members(list_id: string): Roster<ListMember> {
+	const lists: Roster<ListMember>['lists'] = () => [
+		{ endpoint: API.listMembers.list, ids: { list_id } },
+	];
+	return {
+		name: list_id,
+		lists,
+		patientsIn: (records) => records.map((member) => ({ id: memberPatientId(member) })),
+		news: { name: 'news', urgency: 'routine', everyMinutes: 15, lists },
+	};
 }
 
-/** A member's fields are not specified: it may name its patient, or be the patient. */
-function memberPatients(members: IDataObject[]): string[] {
-	return members.flatMap((member) => owners([member])[0] ?? stringOf(member.id) ?? []);
+const everyone: Roster<Patient> = {
+	name: 'everyone',
+	lists: () => [{ endpoint: API.patients.list }],
+	patientsIn: (patients) => patients.map(({ id }) => ({ id })),
+	hasEveryone: true,
+};
+
+function booked({ daysBack = 0, daysAhead = 0 }: Settings): Roster<Booking> {
+	// From the span's start, so that nobody drops out of sight while n8n is down.
+	const range = ({ from, now }: Span): [number, number] => [
+		from - daysBack * DAY_MS,
+		now + daysAhead * DAY_MS,
+	];
+	return {
+		name: `booked ${daysBack} ${daysAhead}`,
+		lists: (span) => bookingsStarting(...range(span)),
+		patientsIn: (bookings) =>
+			bookings.map((booking) => ({
+				id: ownerIds(booking, 'patient')[0] ?? '',
+				visitAt: timeOf(booking.start_time),
+				bookedAt: timeOf(booking.created_at),
+			})),
+		news: {
+			name: 'news',
+			urgency: 'live',
+			everyMinutes: 2,
+			lists: (span) => bookingsStarting(...range(span), changedSince(span.from)),
+		},
+	};
 }
 
-export function rosterOf(settings: IDataObject): Roster {
+export function watchedResponses(settings: Settings): Source<FormResponse> {
 	switch (settings.watch) {
 		case 'chosen':
-			return chosenPatients(settings);
+			return responsesOf(chosen(settings));
 		case 'list':
-			return {
-				lists: () => [{ path: `/v1/lists/${settings.listId as string}/members` }],
-				patientIds: memberPatients,
-			};
+			return responsesOf(members(settings.listId ?? ''));
 		case 'everyone':
-			return {
-				lists: () => [{ path: '/v1/patients', scope: 'patients.read' }],
-				patientIds: (patients) => patients.flatMap(({ id }) => stringOf(id) ?? []),
-			};
+			return responsesOf(everyone);
 		default:
-			return {
-				// From the span's start, so that nobody drops out of sight while n8n is down.
-				lists: ({ from, now, isTest }) =>
-					bookingsStarting(
-						(isTest ? now : from) - Number(settings.daysBack) * DAY_MS,
-						now + Number(settings.daysAhead) * DAY_MS,
-					),
-				patientIds: owners,
-			};
+			return responsesOf(booked(settings));
 	}
 }

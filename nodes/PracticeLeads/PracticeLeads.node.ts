@@ -13,7 +13,7 @@ export class PracticeLeads implements INodeType {
 		name: 'practiceLeads',
 		icon: { light: 'file:../../icons/leads.svg', dark: 'file:../../icons/leads.dark.svg' },
 		group: ['transform'],
-		version: 1,
+		version: [1, 2],
 		subtitle: '={{$parameter["operation"] + ": " + $parameter["resource"]}}',
 		description: 'Record enquiries and referrals, and move them through a pipeline',
 		defaults: { name: 'Practice Leads' },

@@ -1,11 +1,11 @@
 import type { INodeType, INodeTypeDescription, IPollFunctions } from 'n8n-workflow';
 import { NodeConnectionTypes } from 'n8n-workflow';
 
-import { assembleTrigger } from '../shared/polling/assemble';
-import type { PollResult } from '../shared/polling/poll';
-import { leadCreated, leadStageChanged } from './events';
+import { assembleTrigger } from '../shared/polling/host/assemble';
+import type { PollResult } from '../shared/polling/host/poll';
+import { leadConverted, leadCreated, leadStageChanged, leadUpdated } from './events';
 
-const trigger = assembleTrigger(leadCreated, leadStageChanged);
+const trigger = assembleTrigger(leadConverted, leadCreated, leadStageChanged, leadUpdated);
 
 export class PracticeLeadsTrigger implements INodeType {
 	description: INodeTypeDescription = {
@@ -14,8 +14,8 @@ export class PracticeLeadsTrigger implements INodeType {
 		icon: { light: 'file:../../icons/leads.svg', dark: 'file:../../icons/leads.dark.svg' },
 		group: ['trigger'],
 		version: 1,
-		subtitle: '={{$parameter["event"]}}',
-		description: 'Enquiries and referrals. Triggers when one is created or changes stage.',
+		subtitle: trigger.subtitle,
+		description: 'Enquiries and referrals. Triggers when one is added, moved or converted.',
 		defaults: { name: 'Practice Leads Trigger' },
 		polling: true,
 		inputs: [],
@@ -29,6 +29,11 @@ export class PracticeLeadsTrigger implements INodeType {
 				noDataExpression: true,
 				options: [
 					{
+						name: 'Lead Converted',
+						value: 'leadConverted',
+						description: 'A lead became a patient',
+					},
+					{
 						name: 'Lead Created',
 						value: 'leadCreated',
 						description: 'A new inquiry or referral was added',
@@ -37,6 +42,11 @@ export class PracticeLeadsTrigger implements INodeType {
 						name: 'Lead Stage Changed',
 						value: 'leadStageChanged',
 						description: 'A lead is in another stage than at the last look',
+					},
+					{
+						name: 'Lead Updated',
+						value: 'leadUpdated',
+						description: "A lead's details differ from the last look",
 					},
 				],
 				default: 'leadCreated',

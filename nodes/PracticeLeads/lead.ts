@@ -1,8 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { ApiResponse } from '../shared/api/client';
-import { importBatchIdOf, isImportFinished } from '../shared/api/importBatches';
-import { recordOf, stringOf } from '../shared/api/json';
 import {
 	details,
 	listOptions,
@@ -11,108 +9,136 @@ import {
 	updateFields,
 	writeOptions,
 } from '../shared/fields/common';
-import { contactNumber } from '../shared/fields/contact';
-import { forOperations } from '../shared/fields/field';
+import { field } from '../shared/fields/field';
 import { waiting } from '../shared/fields/files';
-import { pickerModes } from '../shared/fields/locators';
-import type { Call } from '../shared/routing/call';
-import { pick, present } from '../shared/routing/call';
+import { pickedFrom } from '../shared/fields/locators';
+import { alphabeticalList } from '../shared/lookup/lists';
+import { personEntry } from '../shared/lookup/patients';
+import { picker } from '../shared/lookup/picker';
+import { API } from '../shared/model/api';
+import { firstFailedItem, importBatchIdOf, isImportFinished } from '../shared/model/importBatch';
+import { contactNumber, nameOf } from '../shared/model/people';
+import type { Lead } from '../shared/model/records/people';
+import { pick } from '../shared/model/shape';
 import { checkNamesSomeone } from '../shared/routing/checks';
-import { failedImport, importItems, unfinishedImport, watchImport } from '../shared/routing/jobs';
-import type { Outcome, Resource } from '../shared/routing/operation';
+import { failedImport, unfinishedImport, waitForImport } from '../shared/routing/imports';
+import type { Call, Outcome } from '../shared/routing/operation';
+import { present } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
-import { create, update } from '../shared/routing/writes';
+import { resource } from '../shared/routing/resource';
+import { write } from '../shared/routing/writes';
 import { attachments, leadFields, stageId } from './leadFields';
+import { leadFilters, passesFilters } from './leadFilters';
 
-export function simplifyLead(record: IDataObject): IDataObject {
-	const stage = recordOf(record.stage);
+export function simplifyLead(record: Lead): IDataObject {
 	return {
 		...pick(record, 'id', 'lead_type', 'first_name', 'last_name', 'email'),
 		phone_number: contactNumber(record),
-		...pick(record, 'is_opted_out_of_sms', 'presenting_problem'),
-		stage_id: stage.id ?? null,
-		stage_name: stage.name ?? null,
-		...pick(record, 'patient_id', 'created_at'),
+		...pick(record, 'is_opted_out_of_sms', 'is_signed_up_to_newsletters'),
+		...pick(record, 'gdpr_consent_granted_at', 'gdpr_consent_withdrawn_at'),
+		...pick(record, 'organization_privacy_policy_consent_granted_at'),
+		...pick(record, 'presenting_problem', 'referral_source'),
+		clinician_name: nameOf(record.clinician),
+		service_name: nameOf(record.service),
+		attachment_count: record.attachments?.length ?? 0,
+		stage_id: record.stage?.id ?? null,
+		stage_name: record.stage?.name ?? null,
+		...pick(record, 'is_lost', 'is_converted_to_patient', 'patient_id', 'created_at', 'updated_at'),
 		remote_file_import_batch_id: importBatchIdOf(record) ?? null,
 	};
 }
 
 /** The lead exists at once; its attachments follow. */
-async function finishAttachments(call: Call, { body }: ApiResponse): Promise<Outcome> {
+async function finishAttachments(
+	call: Call<object>,
+	{ body }: ApiResponse<Lead>,
+): Promise<Outcome> {
 	const batchId = importBatchIdOf(body);
 	if (!call.settings.waitUntilFinished || !batchId) return present(call, body);
 
-	const batch = await watchImport(call, batchId);
+	const batch = await waitForImport(call, batchId);
 	if (!isImportFinished(batch)) return unfinishedImport(batch);
-	const failed = importItems(batch).find(({ status }) => status === 'failed');
-	const id = stringOf(body.id) ?? '';
+	const failed = firstFailedItem(batch);
 	if (failed)
 		return failedImport(failed).with({
-			description: `Add the file to the lead ${id} in the practice software.`,
+			description: `Add the file to the lead ${body.id} in the practice software.`,
 		});
-	return present(call, (await call.api.send({ path: `/v1/leads/${encodeURIComponent(id)}` })).body);
+	const request = { endpoint: API.leads.get, ids: { lead_id: body.id } };
+	return present(call, (await call.api.send(request)).body);
 }
 
-const leads = { path: '/v1/leads', grade: 'inferred', simplify: simplifyLead } as const;
-const oneLead = { ...leads, path: '/v1/leads/:lead_id' };
+const leads = picker('searchLeads', alphabeticalList(API.leads.list, personEntry));
 
-export const lead: Resource = {
-	name: 'lead',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Create',
-				value: 'create',
-				action: 'Create a lead',
-				description: 'Record an enquiry or a referral',
-				routing: create({ ...leads, check: checkNamesSomeone, finish: finishAttachments }),
-			},
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get a lead',
-				description: 'Look up one lead',
-				routing: getOne(oneLead),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many leads',
-				description: 'Retrieve many leads',
-				routing: getMany(leads),
-			},
-			{
-				name: 'Update',
-				value: 'update',
-				action: 'Update a lead',
-				description: 'Change a lead, or move it to another stage',
-				routing: update(oneLead),
-			},
-		],
-		default: 'create',
-	},
-	fields: [
-		...forOperations(['get', 'update'], {
-			displayName: 'Lead',
-			name: 'leadId',
-			type: 'resourceLocator',
-			default: { mode: 'list', value: '' },
-			required: true,
-			modes: pickerModes('searchLeads'),
-		}),
-		...forOperations(
-			['create'],
-			details(['firstName', 'lastName', 'email', 'mobile'], ...leadFields, attachments),
-		),
-		...forOperations(['update'], updateFields(...leadFields, stageId)),
-		...forOperations(['getAll'], ...paging),
-		simplify,
-		...forOperations(['getAll'], listOptions),
-		...forOperations(['create'], writeOptions(...waiting)),
-		...forOperations(['update'], writeOptions()),
+const leadId = field({
+	displayName: 'Lead',
+	name: 'leadId',
+	type: 'resourceLocator',
+	default: { mode: 'list', value: '' },
+	required: true,
+	...pickedFrom(leads),
+});
+
+export const lead = resource('lead', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Create',
+			value: 'create',
+			action: 'Create a lead',
+			description:
+				'Record an enquiry or a referral from someone who is not yet a patient. Needs a name, email or phone number.',
+			routing: write({
+				endpoint: API.leads.create,
+				fields: [
+					details(['firstName', 'lastName', 'email', 'mobile'], ...leadFields, attachments),
+					simplify,
+					writeOptions(...waiting),
+				],
+				check: checkNamesSomeone,
+				finish: finishAttachments,
+				simplify: simplifyLead,
+			}),
+		},
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get a lead',
+			description:
+				'Read one enquiry or referral by its ID, to see its stage and what the person consented to',
+			routing: getOne({
+				endpoint: API.leads.get,
+				fields: [leadId, simplify],
+				simplify: simplifyLead,
+			}),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many leads',
+			description:
+				'List many enquiries and referrals. Filter by email or phone number to see whether someone has enquired before, or by stage.',
+			routing: getMany({
+				endpoint: API.leads.list,
+				fields: [...paging, leadFilters, simplify, listOptions],
+				matches: (lead, _, settings) => passesFilters(lead, settings),
+				simplify: simplifyLead,
+			}),
+		},
+		{
+			name: 'Update',
+			value: 'update',
+			action: 'Update a lead',
+			description:
+				"Change a lead's details or consent, or move it to another stage. Needs the lead's ID.",
+			routing: write({
+				endpoint: API.leads.update,
+				fields: [leadId, updateFields(...leadFields, stageId), simplify, writeOptions()],
+				simplify: simplifyLead,
+			}),
+		},
 	],
-};
+	default: 'create',
+});

@@ -1,23 +1,23 @@
 import { personFields, sexChoices } from '../shared/fields/contact';
-import type { Field } from '../shared/fields/field';
-import { clearable } from '../shared/fields/field';
+import { clearable, field, fields } from '../shared/fields/field';
 import { fileLocation, filename, fileSource } from '../shared/fields/files';
-import { clinicianId, pickerModes, serviceId } from '../shared/fields/locators';
+import { clinicianId, pickedFrom, serviceId } from '../shared/fields/locators';
 import { findChoice } from '../shared/values/choices';
 import { parseRangeStart } from '../shared/values/dates';
 import { parseLine } from '../shared/values/text';
+import { leadStages } from './stages';
 
-export const stageId: Field = {
+export const stageId = field({
 	displayName: 'Stage',
 	name: 'stageId',
 	type: 'resourceLocator',
 	default: { mode: 'list', value: '' },
 	description: 'Some stages mark the lead as lost, or start converting it to a patient',
-	modes: pickerModes('searchLeadStages'),
+	...pickedFrom(leadStages),
 	wire: { grade: 'specified' },
-};
+});
 
-export const leadType: Field = {
+export const leadType = field({
 	displayName: 'Lead Type',
 	name: 'leadType',
 	type: 'options',
@@ -26,9 +26,9 @@ export const leadType: Field = {
 		{ name: 'Referral', value: 'referral' },
 	],
 	default: 'inquiry',
-};
+});
 
-export const attachments: Field = {
+export const attachments = field({
 	displayName: 'Attachments',
 	name: 'attachments',
 	type: 'fixedCollection',
@@ -42,7 +42,7 @@ export const attachments: Field = {
 			values: [fileSource, ...fileLocation, filename],
 		},
 	],
-};
+});
 
 /** A lead's sex is free text, so only the usual answers are normalized. */
 function parseLeadSex(value: unknown): string {
@@ -52,7 +52,7 @@ function parseLeadSex(value: unknown): string {
 
 const CONSENT_TIME = { parse: parseRangeStart, clearable: true } as const;
 
-export const leadFields: Field[] = [
+export const leadFields = fields(
 	...personFields,
 	clearable(clinicianId),
 	clearable(serviceId),
@@ -141,4 +141,4 @@ export const leadFields: Field[] = [
 		default: false,
 		description: 'Whether the person has agreed to get newsletters',
 	},
-];
+);

@@ -1,24 +1,21 @@
 import { listOptions, paging } from '../shared/fields/common';
-import type { Resource } from '../shared/routing/operation';
+import { API } from '../shared/model/api';
 import { getMany } from '../shared/routing/reads';
+import { resource } from '../shared/routing/resource';
 
-export const pipeline: Resource = {
-	name: 'pipeline',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many pipelines',
-				description: 'Retrieve many pipelines with their stages',
-				routing: getMany({ path: '/v1/lead_pipelines', grade: 'specified' }),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [...paging, listOptions],
-};
+export const pipeline = resource('pipeline', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many pipelines',
+			description: 'List many pipelines with their stages, to see where a lead can be moved',
+			routing: getMany({ endpoint: API.leadPipelines.list, fields: [...paging, listOptions] }),
+		},
+	],
+	default: 'getAll',
+});

@@ -15,7 +15,7 @@ export class PracticePatients implements INodeType {
 		name: 'practicePatients',
 		icon: { light: 'file:../../icons/patients.svg', dark: 'file:../../icons/patients.dark.svg' },
 		group: ['transform'],
-		version: 1,
+		version: [1, 2],
 		subtitle: '={{$parameter["operation"] + ": " + $parameter["resource"]}}',
 		description: 'Find, create and update patients, their GP connections and patient lists',
 		defaults: { name: 'Practice Patients' },

@@ -1,11 +1,12 @@
 import type { INodeType, INodeTypeDescription, IPollFunctions } from 'n8n-workflow';
 import { NodeConnectionTypes } from 'n8n-workflow';
 
-import { assembleTrigger } from '../shared/polling/assemble';
-import type { PollResult } from '../shared/polling/poll';
-import { patientCreated } from './events';
+import { assembleTrigger } from '../shared/polling/host/assemble';
+import type { PollResult } from '../shared/polling/host/poll';
+import { patientCreated, patientUpdated } from './events';
+import { listMemberAdded, listMemberRemoved } from './memberEvents';
 
-const trigger = assembleTrigger(patientCreated);
+const trigger = assembleTrigger(listMemberAdded, listMemberRemoved, patientCreated, patientUpdated);
 
 export class PracticePatientsTrigger implements INodeType {
 	description: INodeTypeDescription = {
@@ -14,8 +15,8 @@ export class PracticePatientsTrigger implements INodeType {
 		icon: { light: 'file:../../icons/patients.svg', dark: 'file:../../icons/patients.dark.svg' },
 		group: ['trigger'],
 		version: 1,
-		subtitle: '={{$parameter["event"]}}',
-		description: 'Patients, their GPs and patient lists. Triggers on a new patient.',
+		subtitle: trigger.subtitle,
+		description: 'Patients and lists. Triggers when a patient is added, updated or put on a list.',
 		defaults: { name: 'Practice Patients Trigger' },
 		polling: true,
 		inputs: [],
@@ -29,9 +30,24 @@ export class PracticePatientsTrigger implements INodeType {
 				noDataExpression: true,
 				options: [
 					{
+						name: 'List Member Added',
+						value: 'listMemberAdded',
+						description: 'A patient was added to a list',
+					},
+					{
+						name: 'List Member Removed',
+						value: 'listMemberRemoved',
+						description: 'A patient was taken off a list',
+					},
+					{
 						name: 'Patient Created',
 						value: 'patientCreated',
 						description: 'A new patient was added',
+					},
+					{
+						name: 'Patient Updated',
+						value: 'patientUpdated',
+						description: "A patient's details differ from the last look",
 					},
 				],
 				default: 'patientCreated',

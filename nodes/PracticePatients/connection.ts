@@ -1,6 +1,5 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { recordOf } from '../shared/api/json';
 import {
 	additionalFields,
 	listOptions,
@@ -9,38 +8,71 @@ import {
 	updateFields,
 	writeOptions,
 } from '../shared/fields/common';
-import { nameOf } from '../shared/fields/contact';
-import type { Field } from '../shared/fields/field';
-import { clearable, forOperations, required } from '../shared/fields/field';
-import { clinicianId, patientId, payorId, pickerModes } from '../shared/fields/locators';
-import { pick } from '../shared/routing/call';
-import type { Resource } from '../shared/routing/operation';
+import { clearable, field, fields, required } from '../shared/fields/field';
+import { clinicianId, patientId, payorId, pickedFrom } from '../shared/fields/locators';
+import { patientsOwn } from '../shared/lookup/patientsOwn';
+import { entry, picker } from '../shared/lookup/picker';
+import { API } from '../shared/model/api';
+import { nameOf } from '../shared/model/people';
+import type { Connection } from '../shared/model/records/people';
+import { pick } from '../shared/model/shape';
+import { present } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
-import { create, update } from '../shared/routing/writes';
+import { resource } from '../shared/routing/resource';
+import { write } from '../shared/routing/writes';
+import { connectionClinicians } from './connectionClinicians';
+import { gpPractices } from './gpPractices';
 
-function simplifyConnection(record: IDataObject): IDataObject {
-	const [patient, organization] = [recordOf(record.patient), recordOf(record.organization)];
+function simplifyConnection(record: Connection): IDataObject {
+	const { patient, organization } = record;
 	return {
 		id: record.id,
-		patient_id: patient.id ?? null,
+		patient_id: patient?.id ?? null,
 		patient_name: nameOf(patient),
 		...pick(record, 'organization_id'),
 		organization_name: nameOf(organization),
-		organization_type: organization.organization_type ?? null,
-		organization_address: organization.formatted_address ?? null,
-		...pick(record, 'is_active', 'gp_status', 'clinician_id', 'payor_id'),
+		organization_type: organization?.organization_type ?? null,
+		organization_address: organization?.formatted_address ?? null,
+		...pick(record, 'is_active', 'gp_status', 'clinician_id', 'payor_id', 'updated_at'),
 	};
 }
 
-const connections = {
-	path: '/v1/patients/:patient_id/connections',
-	grade: 'specified',
-	simplify: simplifyConnection,
-} as const;
-const oneConnection = { ...connections, path: `${connections.path}/:connection_id` };
+const connections = picker(
+	'searchConnections',
+	patientsOwn(API.connections.list, (connection) =>
+		entry(connection, nameOf(connection.organization)),
+	),
+);
 
-const connectionFields: Field[] = [
-	clearable({ ...clinicianId, description: 'A clinician of the connected organization' }),
+const connectionId = field({
+	displayName: 'Connection',
+	name: 'connectionId',
+	type: 'resourceLocator',
+	default: { mode: 'list', value: '' },
+	required: true,
+	typeOptions: { loadOptionsDependsOn: ['patientId.value'] },
+	...pickedFrom(connections),
+});
+
+const organizationId = field({
+	displayName: 'Organization',
+	name: 'organizationId',
+	type: 'resourceLocator',
+	required: true,
+	default: { mode: 'list', value: '' },
+	description: 'The list holds GP practices. Give any other organization by its ID.',
+	...pickedFrom(gpPractices, {
+		hint: 'Search by name or postcode',
+		searchFilterRequired: true,
+	}),
+});
+
+const connectionFields = fields(
+	clearable({
+		...clinicianId,
+		description: 'A clinician of the connected organization',
+		...pickedFrom(connectionClinicians),
+	}),
 	payorId,
 	{
 		displayName: 'Active',
@@ -61,78 +93,77 @@ const connectionFields: Field[] = [
 		default: 'has_gp',
 		wire: { clearable: true },
 	},
-];
+);
 
-export const connection: Resource = {
-	name: 'connection',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Create',
-				value: 'create',
-				action: 'Connect a patient to an organization',
-				description: 'Register a patient with a GP practice or another organization',
-				routing: create({ ...connections, scope: 'patient_connections.create' }),
-			},
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get a connection',
-				description: "Look up one of a patient's connections",
-				routing: getOne({ ...oneConnection, scope: 'patient_connections.read' }),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many connections',
-				description: "List many of a patient's connections to organizations",
-				routing: getMany({ ...connections, scope: 'patient_connections.read' }),
-			},
-			{
-				name: 'Update',
-				value: 'update',
-				action: 'Update a connection',
-				description: "Change a patient's registration with your own practice",
-				routing: update({ ...oneConnection, grade: 'inferred' }),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		required(patientId),
-		...forOperations(['get', 'update'], {
-			displayName: 'Connection',
-			name: 'connectionId',
-			type: 'resourceLocator',
-			default: { mode: 'list', value: '' },
-			required: true,
-			typeOptions: { loadOptionsDependsOn: ['patientId.value'] },
-			modes: pickerModes('searchConnections'),
-		}),
-		...forOperations(
-			['create'],
-			{
-				displayName: 'Organization',
-				name: 'organizationId',
-				type: 'resourceLocator',
-				required: true,
-				default: { mode: 'list', value: '' },
-				description: 'The list holds GP practices. Give any other organization by its ID.',
-				modes: pickerModes('searchGpPractices', {
-					hint: 'Search by name or postcode',
-					searchFilterRequired: true,
+export const connection = resource('connection', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Create',
+			value: 'create',
+			action: 'Connect a patient to an organization',
+			description:
+				'Register a patient with a GP practice or another organization. Needs the IDs of both.',
+			routing: write({
+				endpoint: API.connections.create,
+				fields: [
+					required(patientId),
+					organizationId,
+					additionalFields(...connectionFields),
+					simplify,
+					writeOptions(),
+				],
+				simplify: simplifyConnection,
+				finish: (call, { body, status }) => ({
+					json: { ...present(call, body).json, was_created: status === 201 },
 				}),
-			},
-			additionalFields(...connectionFields),
-		),
-		...forOperations(['update'], updateFields(...connectionFields)),
-		...forOperations(['getAll'], ...paging),
-		simplify,
-		...forOperations(['getAll'], listOptions),
-		...forOperations(['create', 'update'], writeOptions()),
+			}),
+		},
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get a connection',
+			description:
+				'Read one registration of a patient with an organization. Needs the IDs of the patient and the connection.',
+			routing: getOne({
+				endpoint: API.connections.get,
+				fields: [required(patientId), connectionId, simplify],
+				simplify: simplifyConnection,
+			}),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many connections',
+			description:
+				"List many organizations that a patient is registered with, to find their GP. Needs the patient's ID.",
+			routing: getMany({
+				endpoint: API.connections.list,
+				fields: [required(patientId), ...paging, simplify, listOptions],
+				simplify: simplifyConnection,
+			}),
+		},
+		{
+			name: 'Update',
+			value: 'update',
+			action: 'Update a connection',
+			description:
+				"Change a patient's clinician, payor or GP status at your own practice. Needs the IDs of the patient and the connection.",
+			routing: write({
+				endpoint: API.connections.update,
+				fields: [
+					required(patientId),
+					connectionId,
+					updateFields(...connectionFields),
+					simplify,
+					writeOptions(),
+				],
+				simplify: simplifyConnection,
+			}),
+		},
 	],
-};
+	default: 'getAll',
+});

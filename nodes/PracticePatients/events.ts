@@ -1,20 +1,26 @@
 import { filters, simplify } from '../shared/fields/common';
-import type { TriggerEvent } from '../shared/polling/event';
+import { API } from '../shared/model/api';
+import type { Patient } from '../shared/model/records/people';
+import type { Subscription } from '../shared/polling/event';
+import { triggerEvent } from '../shared/polling/event';
 import {
 	excludeCreatedByApi,
 	passesCreationFilter,
 	triggerOptions,
 } from '../shared/polling/fields';
-import { created } from '../shared/polling/rules';
-import { sweep } from '../shared/polling/sources/lists';
+import { sweep } from '../shared/polling/feeds/sweep';
+import { created } from '../shared/polling/rules/happens';
+import { PERSON_FIELDS, updated } from '../shared/polling/rules/updates';
 import { simplifyPatient } from './patient';
 
-export const patientCreated: TriggerEvent = {
+const request = { endpoint: API.patients.list };
+
+export const patientCreated = triggerEvent({
 	name: 'patientCreated',
 	fields: [
 		{
 			displayName:
-				'New patients can only be found by reading them all. Polling each minute, expect a delay of up to a minute for every 3,000 patients.',
+				'The API cannot list only new patients. Polling each minute, expect a delay of up to 3 minutes where it lists them in order of creation, and otherwise a minute for every 3,000 patients, or more beside other triggers. The first reading takes that long too. Switching the workflow off and on forgets patients not yet found.',
 			name: 'delayNotice',
 			type: 'notice',
 			default: '',
@@ -23,10 +29,54 @@ export const patientCreated: TriggerEvent = {
 		filters(excludeCreatedByApi),
 		triggerOptions(),
 	],
-	watch: (settings) => ({
-		source: sweep({ path: '/v1/patients', scope: 'patients.read' }),
-		rule: created,
+	subscribe: (settings): Subscription<Patient> => ({
+		source: sweep({ request }),
+		rule: created(),
 		matches: (patient) => passesCreationFilter(patient, settings),
 		simplify: simplifyPatient,
 	}),
+});
+
+const PATIENT_FIELDS = {
+	...PERSON_FIELDS,
+	nhsNumber: ['nhs_number'],
+	patientNumber: ['patient_number'],
 };
+
+export const patientUpdated = triggerEvent({
+	name: 'patientUpdated',
+	fields: [
+		{
+			displayName: 'Fields to Watch',
+			name: 'watchedFields',
+			type: 'multiOptions',
+			options: [
+				{ name: 'Address', value: 'address' },
+				{ name: 'Date of Birth', value: 'dateOfBirth' },
+				{ name: 'Email', value: 'email' },
+				{ name: 'Name', value: 'name' },
+				{ name: 'NHS Number', value: 'nhsNumber' },
+				{ name: 'Patient Number', value: 'patientNumber' },
+				{ name: 'Phone Numbers', value: 'phone' },
+				{ name: 'Sex', value: 'sex' },
+				{ name: 'SMS Opt-Out', value: 'smsOptOut' },
+			],
+			default: [],
+			description: 'Fire only when one of these changes. With none chosen, any of them does.',
+		},
+		{
+			displayName:
+				'Changes can only be found by comparing. The first reading takes a minute for every 3,000 patients, or more beside other triggers, and a change before it gets to a record is lost. Later readings take as long, and several changes between two count as one. Where patients are listed in order of creation, the newest 500 are read every 7 minutes. Switching the workflow off and on forgets changes not yet found.',
+			name: 'delayNotice',
+			type: 'notice',
+			default: '',
+		},
+		simplify,
+		triggerOptions(),
+	],
+	subscribe: ({ watchedFields }): Subscription<Patient> => ({
+		source: sweep({ request, recentPages: 5 }),
+		rule: updated(PATIENT_FIELDS, watchedFields),
+		simplify: simplifyPatient,
+	}),
+});

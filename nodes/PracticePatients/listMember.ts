@@ -1,55 +1,103 @@
-import { listOptions, paging, writeOptions } from '../shared/fields/common';
-import { forOperations, required } from '../shared/fields/field';
-import { listId, patientId, pickerModes } from '../shared/fields/locators';
-import type { Resource } from '../shared/routing/operation';
+import { Failure } from '../shared/api/failure';
+import { readLists } from '../shared/api/pages';
+import { dryRun, listOptions, options, paging, writeOptions } from '../shared/fields/common';
+import { field, fields, required } from '../shared/fields/field';
+import { listId, patientId, pickedFrom } from '../shared/fields/locators';
+import { listNamed } from '../shared/lookup/directory';
+import { personEntry } from '../shared/lookup/patients';
+import { chosenOrNamed, entry, picker } from '../shared/lookup/picker';
+import { API } from '../shared/model/api';
+import type { PathIds } from '../shared/model/endpoint';
+import { ownerIds } from '../shared/model/owners';
+import type { ListMember } from '../shared/model/records/people';
+import type { CallOf } from '../shared/routing/operation';
 import { getMany } from '../shared/routing/reads';
-import { create, remove } from '../shared/routing/writes';
+import { resource } from '../shared/routing/resource';
+import { remove, write } from '../shared/routing/writes';
 
-export const listMember: Resource = {
-	name: 'listMember',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Add',
-				value: 'add',
-				action: 'Add a patient to a list',
-				description: 'Make a patient a member of a list',
-				routing: create({ path: '/v1/lists/:list_id/members', grade: 'inferred' }),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many list members',
-				description: 'Look up many members of a list',
-				routing: getMany({ path: '/v1/lists/:list_id/members', grade: 'specified' }),
-			},
-			{
-				name: 'Remove',
-				value: 'remove',
-				action: 'Remove a member from a list',
-				description: 'Take a patient off a list',
-				routing: remove({ path: '/v1/lists/:list_id/members/:list_member_id', grade: 'specified' }),
-			},
-		],
-		default: 'getAll',
+const listMembers = picker('searchListMembers', {
+	lists: async (search) => {
+		const list_id = await chosenOrNamed(search, listNamed, 'listId');
+		if (list_id) return [{ endpoint: API.listMembers.list, ids: { list_id } }];
+		throw new Failure('Choose the list first', 'If it comes from an expression, switch to By ID.');
 	},
-	fields: [
-		required(listId),
-		...forOperations(['add'], required(patientId), writeOptions()),
-		...forOperations(['getAll'], ...paging, listOptions),
-		...forOperations(['remove'], {
-			displayName: 'List Member',
-			name: 'listMemberId',
-			type: 'resourceLocator',
-			default: { mode: 'list', value: '' },
-			required: true,
-			description: "The 'ID' that Get Many gives for the member",
-			typeOptions: { loadOptionsDependsOn: ['listId.value'] },
-			modes: pickerModes('searchListMembers'),
-		}),
+	entries: (member: ListMember) => [
+		entry(member, personEntry({ ...member, ...member.patient }).name),
 	],
-};
+});
+
+const listMemberId = field({
+	displayName: 'List Member',
+	name: 'listMemberId',
+	type: 'resourceLocator',
+	default: { mode: 'list', value: '' },
+	required: true,
+	description: "The 'ID' that Get Many gives for the member",
+	typeOptions: { loadOptionsDependsOn: ['listId.value'] },
+	...pickedFrom(listMembers),
+});
+
+const membershipFields = fields(required(listId), required(patientId));
+
+/** Every entry of the patient, since a list may hold someone twice. */
+async function membershipsOf({ api, values }: CallOf<typeof membershipFields>): Promise<PathIds[]> {
+	const { list_id, patient_id } = values;
+	const members = await readLists(api, [{ endpoint: API.listMembers.list, ids: { list_id } }]);
+	return members
+		.filter((member) => [...ownerIds(member, 'patient'), member.id].includes(patient_id))
+		.map(({ id }) => ({ list_id, list_member_id: id }));
+}
+
+export const listMember = resource('listMember', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Add',
+			value: 'add',
+			action: 'Add a patient to a list',
+			description:
+				"Put a patient on a list, such as a waiting list. Needs the patient's ID, and the list's name or ID.",
+			routing: write({
+				endpoint: API.listMembers.create,
+				fields: [required(listId), required(patientId), writeOptions()],
+			}),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many list members',
+			description: "List many patients who are on a list. Needs the list's name or ID.",
+			routing: getMany({
+				endpoint: API.listMembers.list,
+				fields: [required(listId), ...paging, listOptions],
+			}),
+		},
+		{
+			name: 'Remove',
+			value: 'remove',
+			action: 'Remove a member from a list',
+			description:
+				"Take one entry off a list. Needs the list, and the member's ID that Get Many gives.",
+			routing: remove({
+				endpoint: API.listMembers.delete,
+				fields: [required(listId), listMemberId, options(dryRun)],
+			}),
+		},
+		{
+			name: 'Remove Patient',
+			value: 'removePatient',
+			action: 'Remove a patient from a list',
+			description:
+				"Take a patient off a list, if they are on it. Needs the patient's ID, and the list's name or ID.",
+			routing: remove({
+				endpoint: API.listMembers.delete,
+				fields: [...membershipFields, options(dryRun)],
+				find: membershipsOf,
+			}),
+		},
+	],
+	default: 'getAll',
+});

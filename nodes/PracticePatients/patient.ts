@@ -9,23 +9,28 @@ import {
 	updateFields,
 	writeOptions,
 } from '../shared/fields/common';
-import { contactNumber, personFields, sexChoices } from '../shared/fields/contact';
-import type { Field } from '../shared/fields/field';
-import { forOperations, required } from '../shared/fields/field';
+import { personFields, sexChoices } from '../shared/fields/contact';
+import { fields, required } from '../shared/fields/field';
 import { patientId } from '../shared/fields/locators';
-import { pick, present } from '../shared/routing/call';
+import type { ValuesOf } from '../shared/fields/reading';
+import { idQueries } from '../shared/lookup/patients';
+import { API } from '../shared/model/api';
+import { contactNumber } from '../shared/model/people';
+import type { Patient } from '../shared/model/records/people';
+import { pick } from '../shared/model/shape';
 import { checkNamesSomeone } from '../shared/routing/checks';
-import type { Resource } from '../shared/routing/operation';
+import { operation, present } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
-import { create, update } from '../shared/routing/writes';
-import { parseDate } from '../shared/values/dates';
+import { resource } from '../shared/routing/resource';
+import { write } from '../shared/routing/writes';
+import { parseUncheckedDateOfBirth } from '../shared/values/birthDates';
 import { parseIds, parseNhsNumber } from '../shared/values/ids';
 import { parseE164 } from '../shared/values/phones';
 import { parseEmail } from '../shared/values/text';
+import { checkEnoughDetails, findFields, findPatient } from './findPatient';
+import { importPatients } from './import';
 
-const MAX_IDS_PER_REQUEST = 25;
-
-export function simplifyPatient(record: IDataObject): IDataObject {
+export function simplifyPatient(record: Patient): IDataObject {
 	return {
 		...pick(
 			record,
@@ -38,20 +43,23 @@ export function simplifyPatient(record: IDataObject): IDataObject {
 			'email',
 		),
 		phone_number: contactNumber(record),
-		...pick(record, 'is_opted_out_of_sms', 'nhs_number', 'postcode'),
+		...pick(
+			record,
+			'is_opted_out_of_sms',
+			'nhs_number',
+			'postcode',
+			'patient_number',
+			'updated_at',
+		),
 	};
 }
 
-function splitIds(query: IDataObject): IDataObject[] {
-	const ids = query['ids[]'];
-	if (!Array.isArray(ids)) return [query];
-	return Array.from({ length: Math.ceil(ids.length / MAX_IDS_PER_REQUEST) }, (_, index) => ({
-		...query,
-		'ids[]': ids.slice(index * MAX_IDS_PER_REQUEST, (index + 1) * MAX_IDS_PER_REQUEST),
-	}));
+function splitIds({ 'ids[]': ids }: ValuesOf<[typeof patientFilters]>): IDataObject[] {
+	// 'Extra Query' may have replaced the list.
+	return Array.isArray(ids) ? idQueries(ids) : [{}];
 }
 
-const patientFields: Field[] = [
+const patientFields = fields(
 	...personFields,
 	{
 		displayName: 'NHS Number',
@@ -69,16 +77,16 @@ const patientFields: Field[] = [
 		default: 'female',
 		wire: { clearable: true },
 	},
-];
+);
 
-const patientFilters: Field = filters(
+const patientFilters = filters(
 	{
 		displayName: 'Date of Birth',
 		name: 'dateOfBirth',
 		type: 'string',
 		default: '',
 		placeholder: 'e.g. 03/04/1985',
-		wire: { parse: parseDate, identifies: true },
+		wire: { parse: parseUncheckedDateOfBirth, identifies: true },
 	},
 	{
 		displayName: 'Email',
@@ -122,78 +130,90 @@ const patientFilters: Field = filters(
 	},
 );
 
-export const patient: Resource = {
-	name: 'patient',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Create',
-				value: 'create',
-				action: 'Create or find a patient',
-				description: 'Add a patient, or find the one that the practice already has',
-				routing: create({
-					path: '/v1/patients',
-					grade: 'inferred',
-					check: checkNamesSomeone,
-					simplify: simplifyPatient,
-					finish: (call, { body, status }) => ({
-						json: { ...present(call, body).json, was_created: status === 201 },
-					}),
+export const patient = resource('patient', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Create',
+			value: 'create',
+			action: 'Create or find a patient',
+			description:
+				'Register a new patient, once Find has answered none. Give at least their name and date of birth. The practice software may answer with a patient that it already has.',
+			routing: write({
+				endpoint: API.patients.create,
+				fields: [
+					details(['firstName', 'lastName', 'dateOfBirth', 'email', 'mobile'], ...patientFields),
+					simplify,
+					writeOptions(),
+				],
+				check: checkNamesSomeone,
+				simplify: simplifyPatient,
+				finish: (call, { body, status }) => ({
+					json: { ...present(call, body).json, was_created: status === 201 },
 				}),
-			},
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get a patient',
-				description: 'Look up one patient',
-				routing: getOne({
-					path: '/v1/patients/:patient_id',
-					scope: 'patients.read',
-					grade: 'specified',
-					simplify: simplifyPatient,
-				}),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many patients',
-				description: 'Retrieve many patients, or find them by exact details',
-				routing: getMany({
-					path: '/v1/patients',
-					scope: 'patients.read',
-					grade: 'reported',
-					split: splitIds,
-					simplify: simplifyPatient,
-				}),
-			},
-			{
-				name: 'Update',
-				value: 'update',
-				action: 'Update a patient',
-				description: "Change a patient's details",
-				routing: update({
-					path: '/v1/patients/:patient_id',
-					grade: 'inferred',
-					simplify: simplifyPatient,
-				}),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		...forOperations(['get', 'update'], required(patientId)),
-		...forOperations(
-			['create'],
-			details(['firstName', 'lastName', 'dateOfBirth', 'email', 'mobile'], ...patientFields),
-		),
-		...forOperations(['update'], updateFields(...patientFields)),
-		...forOperations(['getAll'], ...paging, patientFilters),
-		simplify,
-		...forOperations(['getAll'], listOptions),
-		...forOperations(['create', 'update'], writeOptions()),
+			}),
+		},
+		{
+			name: 'Find',
+			value: 'find',
+			action: 'Find a patient',
+			description:
+				'Identify one patient from their name and date of birth, or other details. Use it first, to get the patient ID that other operations need. It answers found, none or ambiguous.',
+			routing: operation({
+				endpoint: API.patients.list,
+				fields: findFields,
+				check: checkEnoughDetails,
+				run: findPatient,
+				simplify: simplifyPatient,
+			}),
+		},
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get a patient',
+			description: "Read one patient's details. It needs the patient ID, which Find gives.",
+			routing: getOne({
+				endpoint: API.patients.get,
+				fields: [required(patientId), simplify],
+				simplify: simplifyPatient,
+			}),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many patients',
+			description:
+				'List many patients, or those who share an exact detail. To identify one person, use Find.',
+			routing: getMany({
+				endpoint: API.patients.list,
+				fields: [...paging, patientFilters, simplify, listOptions],
+				split: splitIds,
+				simplify: simplifyPatient,
+			}),
+		},
+		{
+			name: 'Import',
+			value: 'import',
+			action: 'Import patients from a sheet',
+			description:
+				'Add the patients of a spreadsheet or CSV who are not yet registered, and report on every row',
+			routing: importPatients,
+		},
+		{
+			name: 'Update',
+			value: 'update',
+			action: 'Update a patient',
+			description:
+				"Change a patient's details. It needs the patient ID, which Find gives, and only the details that change.",
+			routing: write({
+				endpoint: API.patients.update,
+				fields: [required(patientId), updateFields(...patientFields), simplify, writeOptions()],
+				simplify: simplifyPatient,
+			}),
+		},
 	],
-};
+	default: 'getAll',
+});

@@ -15,7 +15,7 @@ export class PracticeRecords implements INodeType {
 		name: 'practiceRecords',
 		icon: { light: 'file:../../icons/records.svg', dark: 'file:../../icons/records.dark.svg' },
 		group: ['transform'],
-		version: 1,
+		version: [1, 2],
 		subtitle: '={{$parameter["operation"] + ": " + $parameter["resource"]}}',
 		description: 'File and download letters, test results and notes',
 		defaults: { name: 'Practice Records' },

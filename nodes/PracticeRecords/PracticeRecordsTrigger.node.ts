@@ -1,11 +1,11 @@
 import type { INodeType, INodeTypeDescription, IPollFunctions } from 'n8n-workflow';
 import { NodeConnectionTypes } from 'n8n-workflow';
 
-import { assembleTrigger } from '../shared/polling/assemble';
-import type { PollResult } from '../shared/polling/poll';
-import { testResultCreated } from './events';
+import { assembleTrigger } from '../shared/polling/host/assemble';
+import type { PollResult } from '../shared/polling/host/poll';
+import { letterCreated, noteCreated, testResultCreated } from './events';
 
-const trigger = assembleTrigger(testResultCreated);
+const trigger = assembleTrigger(letterCreated, noteCreated, testResultCreated);
 
 export class PracticeRecordsTrigger implements INodeType {
 	description: INodeTypeDescription = {
@@ -14,8 +14,8 @@ export class PracticeRecordsTrigger implements INodeType {
 		icon: { light: 'file:../../icons/records.svg', dark: 'file:../../icons/records.dark.svg' },
 		group: ['trigger'],
 		version: 1,
-		subtitle: '={{$parameter["event"]}}',
-		description: 'Letters, test results and notes. Triggers on a new test result.',
+		subtitle: trigger.subtitle,
+		description: 'Test results, letters and notes. Triggers when one is added.',
 		defaults: { name: 'Practice Records Trigger' },
 		polling: true,
 		inputs: [],
@@ -28,6 +28,16 @@ export class PracticeRecordsTrigger implements INodeType {
 				type: 'options',
 				noDataExpression: true,
 				options: [
+					{
+						name: 'Letter Created',
+						value: 'letterCreated',
+						description: 'A letter was added',
+					},
+					{
+						name: 'Note Created',
+						value: 'noteCreated',
+						description: 'A note was added',
+					},
 					{
 						name: 'Test Result Created',
 						value: 'testResultCreated',

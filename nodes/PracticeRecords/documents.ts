@@ -1,18 +1,17 @@
 import { idempotencyKey, writeOptions } from '../shared/fields/common';
-import type { Field } from '../shared/fields/field';
-import { forOperations } from '../shared/fields/field';
+import { field, fields } from '../shared/fields/field';
 import { filename, waiting } from '../shared/fields/files';
 import { bookingId, clinicianId } from '../shared/fields/locators';
 
-export const documentTitle: Field = {
+export const documentTitle = field({
 	displayName: 'Title',
 	name: 'title',
 	type: 'string',
 	default: '',
 	placeholder: 'e.g. Full blood count',
-};
+});
 
-export const sharing: Field[] = [
+export const sharing = fields(
 	{
 		displayName: 'Share With Patient',
 		name: 'automaticallyCreateResourcePermissionForPatient',
@@ -29,10 +28,23 @@ export const sharing: Field[] = [
 		description: 'Whether the patient is told when it is shared with them',
 		wire: { blankIsDefault: true },
 	},
-];
+);
+
+export const documentStatus = field({
+	displayName: 'Status',
+	name: 'status',
+	type: 'options',
+	options: [
+		{ name: 'Awaiting Review', value: 'awaiting_review' },
+		{ name: 'Complete', value: 'complete' },
+		{ name: 'Draft', value: 'draft' },
+		{ name: 'Reviewed', value: 'reviewed' },
+	],
+	default: 'awaiting_review',
+});
 
 /** The optional fields that letters and test results have in common. */
-export const documentFields: Field[] = [
+export const documentFields = fields(
 	bookingId,
 	clinicianId,
 	filename,
@@ -43,27 +55,12 @@ export const documentFields: Field[] = [
 		typeOptions: { rows: 3 },
 		default: '',
 	},
-	{
-		displayName: 'Status',
-		name: 'status',
-		type: 'options',
-		options: [
-			{ name: 'Awaiting Review', value: 'awaiting_review' },
-			{ name: 'Complete', value: 'complete' },
-			{ name: 'Draft', value: 'draft' },
-			{ name: 'Reviewed', value: 'reviewed' },
-		],
-		default: 'awaiting_review',
-	},
-];
+	documentStatus,
+);
 
-export const uploadOptions: Field[] = [
-	...forOperations(['create'], writeOptions(...waiting)),
-	...forOperations(
-		['createMany'],
-		writeOptions(...waiting, {
-			...idempotencyKey,
-			hint: 'A request has one key, so items with their own key are sent one at a time',
-		}),
-	),
-];
+export const uploadOptions = writeOptions(...waiting);
+
+export const uploadManyOptions = writeOptions(...waiting, {
+	...idempotencyKey,
+	hint: 'The API takes one key for a whole request, so items with their own key go one at a time: 30 a minute in place of 3,000',
+});

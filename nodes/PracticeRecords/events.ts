@@ -1,14 +1,19 @@
-import { recordsOf } from '../shared/api/json';
 import { DAY_MS } from '../shared/api/windows';
 import { filters, simplify } from '../shared/fields/common';
-import type { TriggerEvent } from '../shared/polling/event';
+import { hasAbnormalItem } from '../shared/model/abnormal';
+import { API } from '../shared/model/api';
+import type { Letter, TestResult } from '../shared/model/records/documents';
+import type { Listed } from '../shared/polling/feeds/source';
+import type { Subscription } from '../shared/polling/event';
+import { triggerEvent } from '../shared/polling/event';
 import { triggerOptions } from '../shared/polling/fields';
-import { created } from '../shared/polling/rules';
-import { TEST_RESULTS } from '../shared/polling/sources/importBatches';
-import { listed, listSince } from '../shared/polling/sources/lists';
+import { listed, listSince } from '../shared/polling/feeds/listed';
+import { sweep } from '../shared/polling/feeds/sweep';
+import { created, happens } from '../shared/polling/rules/happens';
+import { timeOf } from '../shared/polling/time';
 import { simplifyTestResult } from './testResult';
 
-export const testResultCreated: TriggerEvent = {
+export const testResultCreated = triggerEvent({
 	name: 'testResultCreated',
 	fields: [
 		simplify,
@@ -18,24 +23,62 @@ export const testResultCreated: TriggerEvent = {
 			type: 'boolean',
 			default: true,
 			description:
-				'Whether to fire only for results with an item marked abnormal, at once or within 6 days',
+				'Whether to fire only for results with an item that is marked abnormal, or is unmarked and outside its range, at once or within 6 days',
 		}),
 		triggerOptions(),
 	],
-	watch: (settings) => ({
+	subscribe: (settings): Subscription<TestResult> => ({
 		// A slow import may show a result late, and a pending item may be marked abnormal later.
 		source: listed(
-			{ name: 'new', lists: listSince(TEST_RESULTS, 'created_since') },
+			API.testResults.list,
+			{ name: 'new', urgency: 'live', lists: listSince(API.testResults.list) },
 			{
 				name: 'late',
+				urgency: 'due',
 				everyMinutes: 15,
-				lists: listSince(TEST_RESULTS, 'created_since', 6 * DAY_MS),
+				lists: listSince(API.testResults.list, 6 * DAY_MS),
 			},
 		),
-		rule: created,
-		matches: ({ test_result_items }) =>
-			!settings.onlyAbnormal ||
-			recordsOf(test_result_items).some(({ is_abnormal }) => is_abnormal === true),
+		rule: happens((result) => ({
+			at: timeOf(result.created_at),
+			isAwaited: settings.onlyAbnormal && !hasAbnormalItem(result),
+		})),
 		simplify: simplifyTestResult,
 	}),
-};
+});
+
+export const letterCreated = triggerEvent({
+	name: 'letterCreated',
+	fields: [
+		{
+			displayName:
+				'The API cannot list only new letters. Polling each minute, expect a delay of up to 3 minutes where it lists them in order of creation, and otherwise a minute for every 3,000 letters, or more beside other triggers. The first reading takes that long too. Switching the workflow off and on forgets letters not yet found.',
+			name: 'delayNotice',
+			type: 'notice',
+			default: '',
+		},
+		triggerOptions(),
+	],
+	subscribe: (): Subscription<Letter> => ({
+		source: sweep({ request: { endpoint: API.letters.list } }),
+		rule: created(),
+	}),
+});
+
+export const noteCreated = triggerEvent({
+	name: 'noteCreated',
+	fields: [
+		{
+			displayName:
+				'The API cannot list only new notes. Polling each minute, expect a delay of up to 3 minutes where it lists them in order of creation, and otherwise a minute for every 3,000 notes, or more beside other triggers. The first reading takes that long too. Switching the workflow off and on forgets notes not yet found.',
+			name: 'delayNotice',
+			type: 'notice',
+			default: '',
+		},
+		triggerOptions(),
+	],
+	subscribe: (): Subscription<Listed> => ({
+		source: sweep({ request: { endpoint: API.notes.list } }),
+		rule: created(),
+	}),
+});

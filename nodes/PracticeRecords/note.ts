@@ -7,15 +7,17 @@ import {
 	updateFields,
 	writeOptions,
 } from '../shared/fields/common';
-import type { Field } from '../shared/fields/field';
-import { forOperations, graded, required } from '../shared/fields/field';
-import { bookingId, clinicianId, patientId, pickerModes } from '../shared/fields/locators';
+import { field, fields, graded, required } from '../shared/fields/field';
+import { bookingId, clinicianId, patientId, pickedFrom } from '../shared/fields/locators';
+import { patientDocuments } from '../shared/lookup/patientRecords';
+import { picker } from '../shared/lookup/picker';
+import { API } from '../shared/model/api';
 import { checkHasOneOf } from '../shared/routing/checks';
-import type { Resource } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
-import { create, update } from '../shared/routing/writes';
+import { resource } from '../shared/routing/resource';
+import { write } from '../shared/routing/writes';
 
-const noteFields: Field[] = [
+const noteFields = fields(
 	bookingId,
 	clinicianId,
 	{
@@ -24,7 +26,7 @@ const noteFields: Field[] = [
 		type: 'string',
 		typeOptions: { rows: 4 },
 		default: '',
-		wire: { html: true },
+		wire: { html: 'perhaps' },
 	},
 	{
 		displayName: 'Title',
@@ -33,68 +35,68 @@ const noteFields: Field[] = [
 		default: '',
 		placeholder: 'e.g. Phone call',
 	},
-];
+);
 
-export const note: Resource = {
-	name: 'note',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Create',
-				value: 'create',
-				action: 'Create a note',
-				description: "Add a note to a patient's record",
-				routing: create({
-					path: '/v1/notes',
-					grade: 'inferred',
-					check: checkHasOneOf('title', 'content'),
-				}),
-			},
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get a note',
-				description: 'Look up one note',
-				routing: getOne({ path: '/v1/notes/:note_id', grade: 'specified' }),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many notes',
-				description: 'Retrieve many notes',
-				routing: getMany({ path: '/v1/notes', grade: 'reported' }),
-			},
-			{
-				name: 'Update',
-				value: 'update',
-				action: 'Update a note',
-				description: 'Change a note that was created through the API',
-				routing: update({ path: '/v1/notes/:note_id', grade: 'inferred' }),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		...forOperations(['create'], required(patientId), details(['title', 'content'], ...noteFields)),
-		...forOperations(['get', 'update'], {
-			displayName: 'Note',
-			name: 'noteId',
-			type: 'resourceLocator',
-			default: { mode: 'list', value: '' },
-			required: true,
-			modes: pickerModes('searchNotes'),
-		}),
-		...forOperations(['update'], updateFields(...noteFields)),
-		...forOperations(
-			['getAll'],
-			...paging,
-			filters(bookingId, graded('inferred', patientId)),
-			listOptions,
-		),
-		...forOperations(['create', 'update'], writeOptions(textFormat)),
+const notes = picker('searchNotes', patientDocuments(API.notes.list));
+
+const noteId = field({
+	displayName: 'Note',
+	name: 'noteId',
+	type: 'resourceLocator',
+	default: { mode: 'list', value: '' },
+	required: true,
+	...pickedFrom(notes, { hint: "Search by title, or by a patient's whole name" }),
+});
+
+export const note = resource('note', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Create',
+			value: 'create',
+			action: 'Create a note',
+			description:
+				"Add a note to a patient's record, such as what was said on a call. Needs the patient's ID, and a title or text.",
+			routing: write({
+				endpoint: API.notes.create,
+				fields: [
+					required(patientId),
+					details(['title', 'content'], ...noteFields),
+					writeOptions(textFormat),
+				],
+				check: checkHasOneOf('title', 'content'),
+			}),
+		},
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get a note',
+			description: 'Read the text of one note by its ID',
+			routing: getOne({ endpoint: API.notes.get, fields: [noteId] }),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many notes',
+			description: 'List many notes with their text. Filter by patient or booking.',
+			routing: getMany({
+				endpoint: API.notes.list,
+				fields: [...paging, filters(bookingId, graded('inferred', patientId)), listOptions],
+			}),
+		},
+		{
+			name: 'Update',
+			value: 'update',
+			action: 'Update a note',
+			description: "Change a note that was created through the API. Needs the note's ID.",
+			routing: write({
+				endpoint: API.notes.update,
+				fields: [noteId, updateFields(...noteFields), writeOptions(textFormat)],
+			}),
+		},
 	],
-};
+	default: 'getAll',
+});

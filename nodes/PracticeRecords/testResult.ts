@@ -1,54 +1,65 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { importBatchIdOf } from '../shared/api/importBatches';
-import { recordsOf } from '../shared/api/json';
-import { ownerIds } from '../shared/api/ownership';
 import { additionalFields, filters, listOptions, paging, simplify } from '../shared/fields/common';
-import type { Field } from '../shared/fields/field';
-import { forOperations, required } from '../shared/fields/field';
+import { field, fields, required } from '../shared/fields/field';
 import { fileLocation, fileSource, outputBinaryField } from '../shared/fields/files';
-import { bookingId, patientId, pickerModes } from '../shared/fields/locators';
-import { createMany } from '../shared/routing/batches';
-import { pick } from '../shared/routing/call';
+import { bookingId, patientId, pickedFrom } from '../shared/fields/locators';
+import { patientDocuments } from '../shared/lookup/patientRecords';
+import { picker } from '../shared/lookup/picker';
+import { hasAbnormalItem, isOutsideRange } from '../shared/model/abnormal';
+import { API } from '../shared/model/api';
+import { importBatchIdOf } from '../shared/model/importBatch';
+import { ownerIds } from '../shared/model/owners';
+import type { ResultItem, TestResult } from '../shared/model/records/documents';
+import { pick } from '../shared/model/shape';
+import { createMany } from '../shared/routing/createMany';
 import { downloadFile } from '../shared/routing/downloads';
-import { finishUpload } from '../shared/routing/jobs';
-import type { Resource } from '../shared/routing/operation';
+import { finishUpload } from '../shared/routing/imports';
 import { getMany, getOne } from '../shared/routing/reads';
-import { create } from '../shared/routing/writes';
+import { resource } from '../shared/routing/resource';
+import { write } from '../shared/routing/writes';
 import { parseRangeStart } from '../shared/values/dates';
-import { documentFields, documentTitle, sharing, uploadOptions } from './documents';
+import {
+	documentFields,
+	documentTitle,
+	sharing,
+	uploadManyOptions,
+	uploadOptions,
+} from './documents';
+import { importResults } from './import';
 import { testResultItems } from './resultItems';
 
-export function simplifyTestResult(result: IDataObject): IDataObject {
-	const items = recordsOf(result.test_result_items);
+function simplifyItem(item: ResultItem): IDataObject {
+	return {
+		...pick(item, 'observation_name', 'observation_code', 'observation_value_precision'),
+		...pick(item, 'observation_value', 'observation_value_units', 'observation_text'),
+		...pick(item, 'reference_range_lower_bound', 'reference_range_upper_bound', 'is_abnormal'),
+		is_outside_range: isOutsideRange(item),
+		...pick(item, 'status', 'notes', 'observed_at'),
+	};
+}
+
+export function simplifyTestResult(result: TestResult): IDataObject {
 	return {
 		...pick(result, 'id', 'title', 'status'),
 		patient_id: ownerIds(result, 'patient')[0] ?? null,
 		booking_id: ownerIds(result, 'booking')[0] ?? null,
-		has_abnormal_item: items.some(({ is_abnormal }) => is_abnormal === true),
-		test_result_items: items.map((item) =>
-			pick(
-				item,
-				'observation_name',
-				'observation_value_precision',
-				'observation_value',
-				'observation_value_units',
-				'observation_text',
-				'is_abnormal',
-			),
-		),
-		...pick(result, 'filename', 'created_at'),
+		has_abnormal_item: hasAbnormalItem(result),
+		test_result_items: (result.test_result_items ?? []).map(simplifyItem),
+		...pick(result, 'automatically_create_resource_permission_for_patient'),
+		...pick(result, 'notify_patient_of_resource_permission'),
+		...pick(result, 'filename', 'created_at', 'updated_at'),
 		remote_file_import_batch_id: importBatchIdOf(result) ?? null,
 	};
 }
 
-const optionalFileSource: Field = {
+const optionalFileSource = field({
 	...fileSource,
-	options: [{ name: 'No File', value: 'none' }, ...(fileSource.options ?? [])],
+	options: [{ name: 'No File', value: 'none' }, ...fileSource.options],
 	default: 'none',
-};
+});
 
-const resultFilters: Field = filters(
+const resultFilters = filters(
 	bookingId,
 	patientId,
 	{
@@ -77,86 +88,102 @@ const resultFilters: Field = filters(
 	},
 );
 
-const reading = {
-	scope: 'test_results.read',
-	grade: 'specified',
-	simplify: simplifyTestResult,
-} as const;
-const writing = { ...reading, scope: 'test_results.create' };
-const oneResult = { ...reading, path: '/v1/test_results/:test_result_id' };
+const testResults = picker('searchTestResults', patientDocuments(API.testResults.list));
 
-export const testResult: Resource = {
-	name: 'testResult',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Create',
-				value: 'create',
-				action: 'Create a test result',
-				description: "File a result in a patient's record",
-				routing: create({ ...writing, path: '/v1/test_results', finish: finishUpload }),
-			},
-			{
-				name: 'Create Many',
-				value: 'createMany',
-				action: 'Create many test results',
-				description: 'File one result for each input item, sending up to 100 at a time',
-				routing: createMany({
-					...writing,
-					path: '/v1/test_result_batches',
-					recordKey: 'test_result',
-				}),
-			},
-			{
-				name: 'Download',
-				value: 'download',
-				action: 'Download a test result',
-				description: "Fetch a result's file",
-				routing: downloadFile(oneResult),
-			},
-			{
-				name: 'Get',
-				value: 'get',
-				action: 'Get a test result',
-				description: 'Look up one result',
-				routing: getOne(oneResult),
-			},
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many test results',
-				description: 'Retrieve many results',
-				routing: getMany({ ...reading, path: '/v1/test_results' }),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		...forOperations(
-			['create', 'createMany'],
-			required(patientId),
-			required(documentTitle),
-			optionalFileSource,
-			...fileLocation,
-			...sharing,
-			additionalFields(...documentFields, testResultItems),
-		),
-		...forOperations(['download', 'get'], {
-			displayName: 'Test Result',
-			name: 'testResultId',
-			type: 'resourceLocator',
-			default: { mode: 'list', value: '' },
-			required: true,
-			modes: pickerModes('searchTestResults'),
-		}),
-		...forOperations(['download'], outputBinaryField),
-		...forOperations(['getAll'], ...paging, resultFilters),
-		simplify,
-		...forOperations(['getAll'], listOptions),
-		...uploadOptions,
+const testResultId = field({
+	displayName: 'Test Result',
+	name: 'testResultId',
+	type: 'resourceLocator',
+	default: { mode: 'list', value: '' },
+	required: true,
+	...pickedFrom(testResults, { hint: "Search by title, or by a patient's whole name" }),
+});
+
+const resultFields = fields(
+	required(patientId),
+	required(documentTitle),
+	optionalFileSource,
+	...fileLocation,
+	...sharing,
+	additionalFields(...documentFields, testResultItems),
+	simplify,
+);
+
+export const testResult = resource('testResult', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Create',
+			value: 'create',
+			action: 'Create a test result',
+			description:
+				"File a result in a patient's record, as values, a file or both. Needs the patient's ID and a title.",
+			routing: write({
+				endpoint: API.testResults.create,
+				fields: [...resultFields, uploadOptions],
+				finish: finishUpload,
+				simplify: simplifyTestResult,
+			}),
+		},
+		{
+			name: 'Create Many',
+			value: 'createMany',
+			action: 'Create many test results',
+			description:
+				"File one result for each input item, up to 100 in a request. Each needs a patient's ID and a title.",
+			routing: createMany({
+				endpoint: API.testResults.createMany,
+				fields: [...resultFields, uploadManyOptions],
+				recordKey: 'test_result',
+				simplify: simplifyTestResult,
+			}),
+		},
+		{
+			name: 'Download',
+			value: 'download',
+			action: 'Download a test result',
+			description: "Fetch a result's file, to attach or store it. Needs the result's ID.",
+			routing: downloadFile({
+				endpoint: API.testResults.get,
+				fields: [testResultId, outputBinaryField, simplify],
+				simplify: simplifyTestResult,
+			}),
+		},
+		{
+			name: 'Get',
+			value: 'get',
+			action: 'Get a test result',
+			description:
+				'Read one result by its ID, with its values and ranges and whether any is abnormal',
+			routing: getOne({
+				endpoint: API.testResults.get,
+				fields: [testResultId, simplify],
+				simplify: simplifyTestResult,
+			}),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many test results',
+			description:
+				'List many results with their values. Filter by patient, booking, status or date.',
+			routing: getMany({
+				endpoint: API.testResults.list,
+				fields: [...paging, resultFilters, simplify, listOptions],
+				simplify: simplifyTestResult,
+			}),
+		},
+		{
+			name: 'Import',
+			value: 'import',
+			action: 'Import test results from a sheet',
+			description:
+				"File the results in a laboratory's spreadsheet or CSV that are not yet filed, and report on every row",
+			routing: importResults,
+		},
 	],
-};
+	default: 'getAll',
+});

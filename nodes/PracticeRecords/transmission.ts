@@ -1,25 +1,26 @@
 import { filters, listOptions, paging } from '../shared/fields/common';
 import { patientId } from '../shared/fields/locators';
-import type { Resource } from '../shared/routing/operation';
+import { API } from '../shared/model/api';
 import { getMany } from '../shared/routing/reads';
+import { resource } from '../shared/routing/resource';
 
-export const transmission: Resource = {
-	name: 'transmission',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many transmissions',
-				description: 'Retrieve many messages that the practice has sent',
-				routing: getMany({ path: '/v1/transmissions', grade: 'inferred' }),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [...paging, filters(patientId), listOptions],
-};
+export const transmission = resource('transmission', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many transmissions',
+			description:
+				'List many messages that the practice has sent, to see whether a patient was contacted. Filter by patient.',
+			routing: getMany({
+				endpoint: API.transmissions.list,
+				fields: [...paging, filters(patientId), listOptions],
+			}),
+		},
+	],
+	default: 'getAll',
+});

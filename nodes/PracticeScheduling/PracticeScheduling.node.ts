@@ -18,7 +18,7 @@ export class PracticeScheduling implements INodeType {
 			dark: 'file:../../icons/scheduling.dark.svg',
 		},
 		group: ['transform'],
-		version: 1,
+		version: [1, 2],
 		subtitle: '={{$parameter["operation"] + ": " + $parameter["resource"]}}',
 		description: "Book, change and cancel visits, find free slots and manage clinicians' diaries",
 		defaults: { name: 'Practice Scheduling' },

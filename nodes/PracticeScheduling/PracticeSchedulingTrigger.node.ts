@@ -1,8 +1,9 @@
 import type { INodeType, INodeTypeDescription, IPollFunctions } from 'n8n-workflow';
 import { NodeConnectionTypes } from 'n8n-workflow';
 
-import { assembleTrigger } from '../shared/polling/assemble';
-import type { PollResult } from '../shared/polling/poll';
+import { assembleTrigger } from '../shared/polling/host/assemble';
+import type { PollResult } from '../shared/polling/host/poll';
+import { bookingChanged } from './events/bookingChanged';
 import {
 	bookingCanceled,
 	bookingCreated,
@@ -13,6 +14,7 @@ import { bookingEnded, bookingStartsSoon, recallOverdue } from './events/timings
 
 const trigger = assembleTrigger(
 	bookingCanceled,
+	bookingChanged,
 	bookingCreated,
 	bookingEnded,
 	bookingRescheduled,
@@ -31,7 +33,7 @@ export class PracticeSchedulingTrigger implements INodeType {
 		},
 		group: ['trigger'],
 		version: 1,
-		subtitle: '={{$parameter["event"]}}',
+		subtitle: trigger.subtitle,
 		description: 'Bookings, slots and diaries. Triggers when a booking is made, changed or due.',
 		defaults: { name: 'Practice Scheduling Trigger' },
 		polling: true,
@@ -49,6 +51,12 @@ export class PracticeSchedulingTrigger implements INodeType {
 						name: 'Booking Canceled',
 						value: 'bookingCanceled',
 						description: 'A visit was canceled',
+					},
+					{
+						name: 'Booking Changed',
+						value: 'bookingChanged',
+						description:
+							'A visit was booked, moved, canceled or changed in any way that a calendar shows',
 					},
 					{
 						name: 'Booking Created',

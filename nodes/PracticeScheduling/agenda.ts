@@ -1,54 +1,52 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { isRecord } from '../shared/api/json';
 import { listOptions, paging, simplify } from '../shared/fields/common';
 import { required } from '../shared/fields/field';
 import { clinicianId } from '../shared/fields/locators';
-import { pick } from '../shared/routing/call';
-import type { Resource } from '../shared/routing/operation';
+import { API } from '../shared/model/api';
+import type { AgendaItem } from '../shared/model/records/scheduling';
+import { pick } from '../shared/model/shape';
+import { checkDateRange } from '../shared/routing/checks';
 import { getMany } from '../shared/routing/reads';
-import { londonTime } from '../shared/values/dates';
+import { resource } from '../shared/routing/resource';
 import { simplifyBooking } from './booking/simplify';
-import { dateRange, diaryList } from './diary';
+import { dateRange, londonTimes, splitDays } from './diary';
 
-function simplifyAgendaItem(item: IDataObject): IDataObject {
+function simplifyAgendaItem(item: AgendaItem): IDataObject {
 	return {
 		...pick(item, 'type', 'start_time', 'end_time'),
-		start_time_london: londonTime(item.start_time),
-		...pick(item, 'clinician_id', 'location_id'),
-		booking: isRecord(item.booking) ? simplifyBooking(item.booking) : null,
+		...londonTimes(item),
+		...pick(item, 'clinician_id', 'location_id', 'room_id'),
+		booking: item.booking ? simplifyBooking(item.booking) : null,
 	};
 }
 
-export const agenda: Resource = {
-	name: 'agenda',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Get Many',
-				value: 'getAll',
-				action: 'Get many agenda items',
-				description:
-					"List many entries of a clinician's diary: bookings, working hours and absences",
-				routing: getMany({
-					...diaryList,
-					path: '/v1/clinician_agenda',
-					scope: 'clinician_agenda.read',
-					simplify: simplifyAgendaItem,
-				}),
-			},
-		],
-		default: 'getAll',
-	},
-	fields: [
-		{ ...required(clinicianId), wire: { key: 'clinician_ids[]' } },
-		...dateRange,
-		...paging,
-		simplify,
-		listOptions,
+export const agenda = resource('agenda', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many agenda items',
+			description:
+				"List many entries of one clinician's diary between two dates: every patient's appointments, working hours and absences. For free times, use Slot.",
+			routing: getMany({
+				endpoint: API.agenda.list,
+				fields: [
+					{ ...required(clinicianId), wire: { key: 'clinician_ids[]' } },
+					...dateRange,
+					...paging,
+					simplify,
+					listOptions,
+				],
+				check: checkDateRange,
+				split: splitDays(API.agenda.list),
+				simplify: simplifyAgendaItem,
+			}),
+		},
 	],
-};
+	default: 'getAll',
+});

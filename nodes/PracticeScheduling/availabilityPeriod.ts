@@ -1,17 +1,37 @@
-import type { IDataObject } from 'n8n-workflow';
-
 import { Failure } from '../shared/api/failure';
-import { details, updateFields, writeOptions } from '../shared/fields/common';
-import type { Field } from '../shared/fields/field';
-import { clearable, forOperations } from '../shared/fields/field';
-import { clinicianId, idMode } from '../shared/fields/locators';
+import type { Collection } from '../shared/fields/common';
+import { details, dryRun, options, updateFields, writeOptions } from '../shared/fields/common';
+import { clearable, field, fields } from '../shared/fields/field';
+import { byIdOnly, clinicianId } from '../shared/fields/locators';
+import { rangeEnd, rangeStart } from '../shared/fields/ranges';
+import type { ValuesOf } from '../shared/fields/reading';
+import { API } from '../shared/model/api';
 import { checkAfter } from '../shared/routing/checks';
-import type { Resource } from '../shared/routing/operation';
-import { create, remove, update } from '../shared/routing/writes';
+import { resource } from '../shared/routing/resource';
+import { remove, write } from '../shared/routing/writes';
+import { findChoice } from '../shared/values/choices';
+import { dayBegunBy, parseInstant } from '../shared/values/dates';
 import { parseIds } from '../shared/values/ids';
-import { checkRecurrence, datesToSkip, recurrence } from './recurrence';
+import { isBlank, tidy } from '../shared/values/text';
+import { roomId } from './diary';
+import { checkRecurrence, completeRecurrence, datesToSkip, recurrence } from './recurrence';
 
-const periodFields: Field[] = [
+const TYPES = [
+	{ name: 'Available', value: 'availability' },
+	{ name: 'Unavailable', value: 'unavailability' },
+];
+
+/** A day alone is covered whole, except that working hours from an evening may end at midnight. */
+function periodEnd(value: unknown, siblings: Record<string, unknown>): { end_time: string } {
+	const { startTime, availabilityType } = siblings;
+	const isAbsence =
+		!isBlank(availabilityType) && findChoice(tidy(availabilityType), TYPES) === 'unavailability';
+	const isTimedWork = !isAbsence && !isBlank(startTime) && !dayBegunBy(startTime);
+	if (isTimedWork) return { end_time: parseInstant(value) };
+	return rangeEnd('end_time', 'startTime')(value, siblings);
+}
+
+const periodFields = fields(
 	clinicianId,
 	recurrence,
 	datesToSkip,
@@ -27,7 +47,9 @@ const periodFields: Field[] = [
 		name: 'endTime',
 		type: 'dateTime',
 		default: '',
-		description: 'For a single period, in London time',
+		description:
+			'For a single period, in London time. From version 2 of this node, a day with no time includes that whole day.',
+		wire: { expand: periodEnd, version1: { expand: undefined } },
 	},
 	{
 		displayName: 'Notes',
@@ -46,13 +68,7 @@ const periodFields: Field[] = [
 		description:
 			'Whether the period repeats. Adding a recurrence turns this on, and turning it off erases the recurrence.',
 	},
-	clearable({
-		displayName: 'Room',
-		name: 'roomId',
-		type: 'resourceLocator',
-		default: { mode: 'id', value: '' },
-		modes: [idMode],
-	}),
+	clearable(roomId),
 	{
 		displayName: 'Service Variant IDs',
 		name: 'serviceVariantIds',
@@ -67,25 +83,25 @@ const periodFields: Field[] = [
 		type: 'dateTime',
 		default: '',
 		description: 'For a single period, in London time',
+		wire: { expand: rangeStart('start_time', 'endTime'), version1: { expand: undefined } },
 	},
 	{
 		displayName: 'Type',
 		name: 'availabilityType',
 		type: 'options',
-		options: [
-			{ name: 'Available', value: 'availability' },
-			{ name: 'Unavailable', value: 'unavailability' },
-		],
+		options: TYPES,
 		default: 'availability',
 	},
-];
+);
 
-function checkPeriod(values: IDataObject): void {
+type Period = ValuesOf<[Collection<typeof periodFields>]>;
+
+function checkPeriod(values: Period): void {
 	checkAfter(values, ['start_time', 'Start Time'], ['end_time', 'End Time']);
 	checkRecurrence(values);
 }
 
-function checkNewPeriod(values: IDataObject): void {
+function checkNewPeriod(values: Period): void {
 	checkPeriod(values);
 	if (values.recurring_strategy || (values.start_time && values.end_time && !values.is_recurring))
 		return;
@@ -95,58 +111,70 @@ function checkNewPeriod(values: IDataObject): void {
 	);
 }
 
-const onePeriod = '/v1/availability_periods/:availability_period_id';
+const periodId = field({
+	displayName: 'Availability Period',
+	name: 'availabilityPeriodId',
+	type: 'resourceLocator',
+	default: { mode: 'id', value: '' },
+	required: true,
+	...byIdOnly,
+});
 
-export const availabilityPeriod: Resource = {
-	name: 'availabilityPeriod',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Create',
-				value: 'create',
-				action: 'Create an availability period',
-				description: 'Add working hours or an absence to a diary',
-				routing: create({
-					path: '/v1/availability_periods',
-					grade: 'inferred',
-					check: checkNewPeriod,
-				}),
-			},
-			{
-				name: 'Delete',
-				value: 'delete',
-				action: 'Delete an availability period',
-				description: 'Take working hours or an absence out of a diary',
-				routing: remove({ path: onePeriod, grade: 'specified' }),
-			},
-			{
-				name: 'Update',
-				value: 'update',
-				action: 'Update an availability period',
-				description: 'Change working hours or an absence',
-				routing: update({ path: onePeriod, grade: 'inferred', check: checkPeriod }),
-			},
-		],
-		default: 'create',
-	},
-	fields: [
-		...forOperations(['delete', 'update'], {
-			displayName: 'Availability Period',
-			name: 'availabilityPeriodId',
-			type: 'resourceLocator',
-			default: { mode: 'id', value: '' },
-			required: true,
-			modes: [idMode],
-		}),
-		...forOperations(
-			['create'],
-			details(['clinicianId', 'availabilityType', 'startTime', 'endTime'], ...periodFields),
-		),
-		...forOperations(['update'], updateFields(...periodFields)),
-		...forOperations(['create', 'update'], writeOptions()),
+const idNotice = field({
+	displayName:
+		'Periods cannot be listed or looked up. Keep the ID that Create gives, since Update and Delete need it.',
+	name: 'periodIdNotice',
+	type: 'notice',
+	default: '',
+});
+
+export const availabilityPeriod = resource('availabilityPeriod', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Create',
+			value: 'create',
+			action: 'Create an availability period',
+			description:
+				"Add working hours, or an absence such as a holiday, to a clinician's diary. It needs a start and an end, or a recurrence. Keep the ID that it gives.",
+			routing: write({
+				endpoint: API.availabilityPeriods.create,
+				fields: [
+					idNotice,
+					details(['clinicianId', 'availabilityType', 'startTime', 'endTime'], ...periodFields),
+					writeOptions(),
+				],
+				check: checkNewPeriod,
+				complete: completeRecurrence,
+			}),
+		},
+		{
+			name: 'Delete',
+			value: 'delete',
+			action: 'Delete an availability period',
+			description:
+				'Take working hours or an absence out of a diary. It needs the ID that Create gave.',
+			routing: remove({
+				endpoint: API.availabilityPeriods.delete,
+				fields: [idNotice, periodId, options(dryRun)],
+			}),
+		},
+		{
+			name: 'Update',
+			value: 'update',
+			action: 'Update an availability period',
+			description:
+				'Change working hours or an absence. It needs the ID that Create gave, and at least one change.',
+			routing: write({
+				endpoint: API.availabilityPeriods.update,
+				fields: [idNotice, periodId, updateFields(...periodFields), writeOptions()],
+				check: checkPeriod,
+				complete: completeRecurrence,
+			}),
+		},
 	],
-};
+	default: 'create',
+});

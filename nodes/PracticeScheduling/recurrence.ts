@@ -1,36 +1,127 @@
+import { DateTime } from 'luxon';
 import type { IDataObject } from 'n8n-workflow';
 
 import { Failure } from '../shared/api/failure';
-import type { Field } from '../shared/fields/field';
+import { field, fields, inVersion } from '../shared/fields/field';
+import type { ValuesOf } from '../shared/fields/reading';
 import { checkAfter } from '../shared/routing/checks';
-import { findChoice, parseKnownChoice } from '../shared/values/choices';
+import type { Call } from '../shared/routing/operation';
+import { parseKnownChoice } from '../shared/values/choices';
 import { parseClockTime } from '../shared/values/clockTimes';
 import { parseDate } from '../shared/values/dates';
+import { CLINIC_ZONE } from '../shared/values/moments';
 import { wholeNumberBetween } from '../shared/values/numbers';
 import { parseList, tidy } from '../shared/values/text';
+import { parseWeekday, weekdays } from './weekdays';
 
 const WEEK_SECONDS = 604_800;
+const DAY_SECONDS = 86_400;
 
-const weekdays = [
-	{ name: 'Monday', value: '1' },
-	{ name: 'Tuesday', value: '2' },
-	{ name: 'Wednesday', value: '3' },
-	{ name: 'Thursday', value: '4' },
-	{ name: 'Friday', value: '5' },
-	{ name: 'Saturday', value: '6' },
-	{ name: 'Sunday', value: '7' },
+const intervals = [
+	{ name: 'Every Day', value: DAY_SECONDS },
+	{ name: 'Every Week', value: WEEK_SECONDS },
+	{ name: 'Every Second Week', value: 2 * WEEK_SECONDS },
+	{ name: 'Every Third Week', value: 3 * WEEK_SECONDS },
+	{ name: 'Every Fourth Week', value: 4 * WEEK_SECONDS },
 ];
 
-function parseWeekday(value: unknown): number {
-	const abbreviations = weekdays.map(({ name, value }) => ({ name: name.slice(0, 3), value }));
-	return Number(findChoice(tidy(value), abbreviations) ?? parseKnownChoice(value, weekdays));
+/** An expression may give any whole number of days, in seconds. A bare 2 would repeat every two seconds. */
+function parseInterval(value: unknown): number {
+	const seconds = Number(tidy(value));
+	if (seconds > 0 && seconds % DAY_SECONDS === 0) return seconds;
+	const choices = intervals.map(({ name, value }) => ({ name, value: String(value) }));
+	return Number(parseKnownChoice(value, choices));
 }
 
-function weekdayOf(date: string): number {
-	return new Date(date).getUTCDay() || 7;
-}
+// In the order in which a rule is spoken.
+const ruleFields = fields(
+	{
+		displayName: 'Repeats',
+		name: 'recurringStrategy',
+		type: 'options',
+		noDataExpression: true,
+		options: [
+			{ name: 'At a Fixed Interval', value: 'simple', description: 'Such as every week' },
+			{
+				name: 'On a Weekday of Each Month',
+				value: 'advanced',
+				description: 'Such as the second Thursday',
+			},
+		],
+		default: 'simple',
+	},
+	...inVersion(2, {
+		displayName: 'Interval',
+		name: 'recurringIntervalInSeconds',
+		type: 'options',
+		options: intervals,
+		default: WEEK_SECONDS,
+		displayOptions: { show: { recurringStrategy: ['simple'] } },
+		wire: { parse: parseInterval },
+	}),
+	...inVersion(1, {
+		displayName: 'Interval (Seconds)',
+		name: 'recurringIntervalInSeconds',
+		type: 'number',
+		default: WEEK_SECONDS,
+		hint: '604800 is every week, and 1209600 every two weeks',
+		displayOptions: { show: { recurringStrategy: ['simple'] } },
+		wire: { parse: wholeNumberBetween(1) },
+	}),
+	{
+		displayName: 'Week of the Month',
+		name: 'recurringNthDayInMonth',
+		type: 'number',
+		typeOptions: { minValue: 1, maxValue: 5 },
+		default: 1,
+		hint: '2 with Thursday is the second Thursday',
+		displayOptions: { show: { recurringStrategy: ['advanced'] } },
+		wire: { parse: wholeNumberBetween(1, 5) },
+	},
+	{
+		displayName: 'Weekday',
+		name: 'recurringDayNumberOfWeek',
+		type: 'options',
+		options: [{ name: 'That of the First Date', value: '' }, ...weekdays],
+		default: '',
+		wire: { parse: parseWeekday },
+	},
+	{
+		displayName: 'First Date',
+		name: 'recurringStartDate',
+		type: 'dateTime',
+		default: '',
+		wire: { parse: parseDate },
+	},
+	{
+		displayName: 'Last Date',
+		name: 'recurringEndDate',
+		type: 'dateTime',
+		default: '',
+		description: 'Leave it empty for no end',
+		wire: { parse: parseDate, clearable: true },
+	},
+	{
+		displayName: 'From',
+		name: 'recurringStartTime',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. 09:00',
+		description: 'The time of day at the practice',
+		wire: { parse: parseClockTime },
+	},
+	{
+		displayName: 'Until',
+		name: 'recurringEndTime',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. 5pm',
+		description: 'The time of day at the practice',
+		wire: { parse: parseClockTime },
+	},
+);
 
-export const recurrence: Field = {
+export const recurrence = field({
 	displayName: 'Recurrence',
 	name: 'recurrence',
 	type: 'fixedCollection',
@@ -40,89 +131,12 @@ export const recurrence: Field = {
 		{
 			displayName: 'Rule',
 			name: 'rule',
-			// eslint-disable-next-line n8n-nodes-base/node-param-fixed-collection-type-unsorted-items -- in the order in which a rule is spoken
-			values: [
-				{
-					displayName: 'Repeats',
-					name: 'recurringStrategy',
-					type: 'options',
-					noDataExpression: true,
-					options: [
-						{ name: 'At a Fixed Interval', value: 'simple', description: 'Such as every week' },
-						{
-							name: 'On a Weekday of Each Month',
-							value: 'advanced',
-							description: 'Such as the second Thursday',
-						},
-					],
-					default: 'simple',
-				},
-				{
-					displayName: 'Interval (Seconds)',
-					name: 'recurringIntervalInSeconds',
-					type: 'number',
-					default: WEEK_SECONDS,
-					hint: '604800 is every week, and 1209600 every two weeks',
-					displayOptions: { show: { recurringStrategy: ['simple'] } },
-					wire: { parse: wholeNumberBetween(1) },
-				},
-				{
-					displayName: 'Week of the Month',
-					name: 'recurringNthDayInMonth',
-					type: 'number',
-					typeOptions: { minValue: 1, maxValue: 5 },
-					default: 1,
-					hint: '2 with Thursday is the second Thursday',
-					displayOptions: { show: { recurringStrategy: ['advanced'] } },
-					wire: { parse: wholeNumberBetween(1, 5) },
-				},
-				{
-					displayName: 'Weekday',
-					name: 'recurringDayNumberOfWeek',
-					type: 'options',
-					options: [{ name: 'That of the First Date', value: '' }, ...weekdays],
-					default: '',
-					wire: { parse: parseWeekday },
-				},
-				{
-					displayName: 'First Date',
-					name: 'recurringStartDate',
-					type: 'dateTime',
-					default: '',
-					wire: { parse: parseDate },
-				},
-				{
-					displayName: 'Last Date',
-					name: 'recurringEndDate',
-					type: 'dateTime',
-					default: '',
-					description: 'Leave it empty for no end',
-					wire: { parse: parseDate, clearable: true },
-				},
-				{
-					displayName: 'From',
-					name: 'recurringStartTime',
-					type: 'string',
-					default: '',
-					placeholder: 'e.g. 09:00',
-					description: 'The time of day at the practice',
-					wire: { parse: parseClockTime },
-				},
-				{
-					displayName: 'Until',
-					name: 'recurringEndTime',
-					type: 'string',
-					default: '',
-					placeholder: 'e.g. 5pm',
-					description: 'The time of day at the practice',
-					wire: { parse: parseClockTime },
-				},
-			],
+			values: ruleFields,
 		},
 	],
-};
+});
 
-export const datesToSkip: Field = {
+export const datesToSkip = field({
 	displayName: 'Dates to Skip',
 	name: 'recurringDatesToSkip',
 	type: 'string',
@@ -130,42 +144,54 @@ export const datesToSkip: Field = {
 	placeholder: 'e.g. 24/12/2027, 31/12/2027',
 	description: 'Days on which a recurring period does not happen. They replace any that it had.',
 	wire: { parse: (dates) => parseList(dates, parseDate) },
-};
+});
 
-const NEEDED: Array<[key: string, label: string]> = [
+type Rule = Partial<ValuesOf<typeof ruleFields>>;
+type Period = Rule & { is_recurring?: boolean; start_time?: string; end_time?: string };
+type Needed = [key: keyof Rule, label: string];
+
+const NEEDED: Needed[] = [
 	['recurring_start_date', 'First Date'],
 	['recurring_start_time', 'From'],
 	['recurring_end_time', 'Until'],
 ];
 
-function checkComplete(values: IDataObject): void {
-	const byStrategy: [string, string] =
-		values.recurring_strategy === 'advanced'
+function checkComplete(rule: Rule): void {
+	const byStrategy: Needed =
+		rule.recurring_strategy === 'advanced'
 			? ['recurring_nth_day_in_month', 'Week of the Month']
-			: ['recurring_interval_in_seconds', 'Interval (Seconds)'];
-	const missing = [...NEEDED, byStrategy].find(([key]) => !values[key]);
+			: ['recurring_interval_in_seconds', 'Interval'];
+	const missing = [...NEEDED, byStrategy].find(([key]) => !rule[key]);
 	if (missing) throw new Failure(`'${missing[1]}' in 'Recurrence' is empty`, 'Give it a value.');
 }
 
-/** Checks a rule, and adds what follows from it. */
-export function checkRecurrence(values: IDataObject): void {
-	if (!values.recurring_strategy) return;
-	if (values.is_recurring === false || values.start_time || values.end_time) {
+function firstWeekday({ recurring_start_date = '' }: Rule): number {
+	return DateTime.fromISO(recurring_start_date, { zone: CLINIC_ZONE }).weekday;
+}
+
+export function checkRecurrence(period: Period): void {
+	if (!period.recurring_strategy) return;
+	if (period.is_recurring === false || period.start_time || period.end_time) {
 		throw new Failure(
 			"The period has a 'Recurrence' as well as the fields of a single period",
 			"Remove the recurrence, or else 'Start Time', 'End Time' and 'Recurring'.",
 		);
 	}
-	checkComplete(values);
-	checkAfter(values, ['recurring_start_date', 'First Date'], ['recurring_end_date', 'Last Date']);
-	checkAfter(values, ['recurring_start_time', 'From'], ['recurring_end_time', 'Until']);
+	checkComplete(period);
+	checkAfter(period, ['recurring_start_date', 'First Date'], ['recurring_end_date', 'Last Date']);
+	checkAfter(period, ['recurring_start_time', 'From'], ['recurring_end_time', 'Until']);
 
-	const weekday = weekdayOf(values.recurring_start_date as string);
-	if ((values.recurring_day_number_of_week ??= weekday) !== weekday) {
+	const weekday = firstWeekday(period);
+	if ((period.recurring_day_number_of_week ?? weekday) !== weekday) {
 		throw new Failure(
 			"'First Date' in 'Recurrence' does not fall on its 'Weekday'",
 			'Correct one of the two.',
 		);
 	}
-	values.is_recurring = true;
+}
+
+/** What follows from a rule that has passed its check. */
+export function completeRecurrence({ values }: Call<Rule>): IDataObject {
+	if (!values.recurring_strategy) return {};
+	return { recurring_day_number_of_week: firstWeekday(values), is_recurring: true };
 }

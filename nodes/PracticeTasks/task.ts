@@ -1,13 +1,24 @@
-import { additionalFields, textFormat, writeOptions } from '../shared/fields/common';
-import type { Field } from '../shared/fields/field';
-import { forOperations } from '../shared/fields/field';
-import { patientId, pickerModes } from '../shared/fields/locators';
-import type { Resource } from '../shared/routing/operation';
-import { create } from '../shared/routing/writes';
+import {
+	additionalFields,
+	filters,
+	listOptions,
+	paging,
+	textFormat,
+	writeOptions,
+} from '../shared/fields/common';
+import { field, fields } from '../shared/fields/field';
+import { patientId, pickedFrom } from '../shared/fields/locators';
+import { staffMembers } from '../shared/lookup/directory';
+import { API } from '../shared/model/api';
+import type { ValuesOf } from '../shared/fields/reading';
+import type { Task } from '../shared/model/records/tasks';
+import { getMany } from '../shared/routing/reads';
+import { resource } from '../shared/routing/resource';
+import { write } from '../shared/routing/writes';
 import { parseDate } from '../shared/values/dates';
 import { parseId } from '../shared/values/ids';
 
-const assignees: Field = {
+const assignees = field({
 	displayName: 'Assignees',
 	name: 'assignees',
 	type: 'fixedCollection',
@@ -24,75 +35,111 @@ const assignees: Field = {
 					name: 'assigneeId',
 					type: 'resourceLocator',
 					default: { mode: 'list', value: '' },
-					modes: pickerModes('searchStaffMembers'),
-					wire: { expand: (id) => ({ assignee_type: 'staff_member', assignee_id: parseId(id) }) },
+					...pickedFrom(staffMembers),
+					wire: {
+						expand: (id) => ({ assignee_type: 'staff_member', assignee_id: parseId(id) }),
+						neverBlank: true,
+						version1: { neverBlank: false },
+					},
 				},
 			],
 		},
 	],
-};
+});
 
-export const task: Resource = {
-	name: 'task',
-	operations: {
-		displayName: 'Operation',
-		name: 'operation',
-		type: 'options',
-		noDataExpression: true,
-		options: [
-			{
-				name: 'Create',
-				value: 'create',
-				action: 'Create a task',
-				description: "Add a task to the staff's queue",
-				routing: create({
-					path: '/v1/human_tasks',
-					scope: 'human_tasks.create',
-					grade: 'specified',
-				}),
-			},
-		],
-		default: 'create',
+const taskFields = fields(
+	{
+		displayName: 'Content',
+		name: 'content',
+		type: 'string',
+		typeOptions: { rows: 3 },
+		required: true,
+		default: '',
+		description: 'What needs doing',
+		wire: { html: 'perhaps' },
 	},
-	fields: forOperations(
-		['create'],
+	{
+		displayName: 'Due Date',
+		name: 'dueDate',
+		type: 'dateTime',
+		required: true,
+		default: '',
+		description: 'The day on which the task is due. Any time of day is ignored.',
+		wire: { parse: parseDate },
+	},
+	additionalFields(
+		assignees,
+		patientId,
 		{
-			displayName: 'Content',
-			name: 'content',
-			type: 'string',
-			typeOptions: { rows: 3 },
-			required: true,
-			default: '',
-			description: 'What needs doing',
-			wire: { html: true },
+			displayName: 'Remind Assignees',
+			name: 'isRemindable',
+			type: 'boolean',
+			default: false,
+			description: 'Whether staff may be reminded when the task is due',
 		},
 		{
-			displayName: 'Due Date',
-			name: 'dueDate',
-			type: 'dateTime',
-			required: true,
-			default: '',
-			description: 'The day on which the task is due. Any time of day is ignored.',
-			wire: { parse: parseDate },
+			displayName: 'Urgent',
+			name: 'isUrgent',
+			type: 'boolean',
+			default: false,
+			description: 'Whether the task is marked as urgent',
 		},
-		additionalFields(
-			assignees,
-			patientId,
-			{
-				displayName: 'Remind Assignees',
-				name: 'isRemindable',
-				type: 'boolean',
-				default: false,
-				description: 'Whether staff may be reminded when the task is due',
-			},
-			{
-				displayName: 'Urgent',
-				name: 'isUrgent',
-				type: 'boolean',
-				default: false,
-				description: 'Whether the task is marked as urgent',
-			},
-		),
-		writeOptions(textFormat),
 	),
-};
+	writeOptions(textFormat),
+);
+
+const taskFilters = filters(
+	patientId,
+	{
+		displayName: 'Assignee',
+		name: 'staffMemberId',
+		type: 'resourceLocator',
+		default: { mode: 'list', value: '' },
+		...pickedFrom(staffMembers),
+	},
+	{
+		displayName: 'Completed',
+		name: 'isCompleted',
+		type: 'boolean',
+		default: false,
+		description: 'Whether to list only the completed tasks, or only the open ones',
+	},
+);
+
+function passesFilters(
+	{ assignees, completed_at }: Task,
+	{ staff_member_id, is_completed }: ValuesOf<[typeof taskFilters]>,
+): boolean {
+	if (is_completed !== undefined && is_completed !== Boolean(completed_at)) return false;
+	return !staff_member_id || (assignees ?? []).some((each) => each.assignee_id === staff_member_id);
+}
+
+export const task = resource('task', {
+	displayName: 'Operation',
+	name: 'operation',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{
+			name: 'Create',
+			value: 'create',
+			action: 'Create a task',
+			description:
+				'Ask staff to do something, or hand over what you cannot do yourself. Needs a text and a due date.',
+			routing: write({ endpoint: API.tasks.create, fields: taskFields }),
+		},
+		{
+			name: 'Get Many',
+			value: 'getAll',
+			action: 'Get many tasks',
+			description:
+				'List many tasks, such as the open ones of a patient or a staff member. Not every practice has this in its API.',
+			routing: getMany({
+				endpoint: API.tasks.list,
+				fields: [...paging, taskFilters, listOptions],
+				matches: passesFilters,
+			}),
+		},
+	],
+	default: 'create',
+});

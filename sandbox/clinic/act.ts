@@ -1,4 +1,4 @@
-import { createInvoice, createPayment } from './practice/billing';
+import { createInvoice, createPayment, refundPayment } from './practice/billing';
 import { cancelBooking, draftBooking, movedTo } from './practice/bookings';
 import { createDocument, type DocumentTable } from './practice/documents';
 import { inventedPdf } from './practice/files';
@@ -6,14 +6,14 @@ import { completeForm, createFormResponse, type Completion } from './practice/fo
 import { importItem, tally } from './practice/imports';
 import { createLead, createPatient, enterStage, findStage } from './practice/people';
 import type { Practice } from './practice/practice';
-import { SEED } from './seed/ids';
+import { createTask } from './practice/tasks';
 import type * as rows from './store/rows';
 import type { Fields, Overrides } from './store/table';
 import type { RowTypes, TableName } from './store/tables';
-import { DAY, stamp, type Instant } from './time';
+import { DAY, londonDate, stamp, type Instant } from './time';
 
 type BookingChanges = Overrides<rows.Booking>;
-type DocumentFields = Overrides<rows.PatientDocument> & { bytes?: Buffer };
+type DocumentFields = Overrides<rows.PatientDocument> & { bytes?: Buffer; size?: number };
 
 /** An import item's status, or any of its fields. */
 type ItemOutcome = string | Partial<rows.ImportItem>;
@@ -21,11 +21,13 @@ type ItemOutcome = string | Partial<rows.ImportItem>;
 const itemFields = (outcome: ItemOutcome): Partial<rows.ImportItem> =>
 	typeof outcome === 'string' ? { status: outcome } : outcome;
 
-const { sian } = SEED.patients;
-
 /** What staff and patients do without the API. Nothing is validated, and no email is recorded. */
 export class Act {
 	constructor(private readonly practice: Practice) {}
+
+	private get usualPatient(): string {
+		return this.practice.ids.patients.sian;
+	}
 
 	/** Adds a row, given in full, to any table. */
 	insert<Name extends TableName>(
@@ -52,11 +54,15 @@ export class Act {
 		return createPatient(this.practice, { ...person, ...fields });
 	}
 
+	updatePatient(id: string, changes: Overrides<rows.Patient>): rows.Patient {
+		return this.edit('patients', id, changes);
+	}
+
 	/** By default a consultation this time tomorrow, whether or not it clashes. */
 	addBooking(fields: BookingChanges = {}): rows.Booking {
 		const draft = draftBooking(this.practice, {
-			patient_id: sian,
-			service_variant_id: SEED.variants.consultation,
+			patient_id: this.usualPatient,
+			service_variant_id: this.practice.ids.variants.consultation,
 			start_time: stamp(this.practice.now() + DAY),
 			...fields,
 		});
@@ -96,7 +102,10 @@ export class Act {
 	}
 
 	sendForm(fields: Overrides<rows.FormResponse> = {}): rows.FormResponse {
-		const defaults = { patient_id: sian, digital_form_id: SEED.forms.intake };
+		const defaults = {
+			patient_id: this.usualPatient,
+			digital_form_id: this.practice.ids.forms.intake,
+		};
 		return createFormResponse(this.practice, { ...defaults, ...fields });
 	}
 
@@ -123,8 +132,23 @@ export class Act {
 		return this.edit('leads', id, { ...move, ...changes });
 	}
 
+	updateLead(id: string, changes: Overrides<rows.Lead>): rows.Lead {
+		return this.edit('leads', id, changes);
+	}
+
+	/** Moves the lead to its pipeline's conversion stage, which registers the patient. */
+	convertLead(id: string, changes: Overrides<rows.Lead> = {}): rows.Lead {
+		const { converted, accepted } = this.practice.ids.stages;
+		const isReferral = this.practice.data.leads.need(id).lead_type === 'referral';
+		return this.moveLead(id, isReferral ? accepted : converted, changes);
+	}
+
+	updateInvoice(id: string, changes: Overrides<rows.Invoice>): rows.Invoice {
+		return this.edit('invoices', id, changes);
+	}
+
 	addInvoice(fields: Overrides<rows.Invoice> = {}): rows.Invoice {
-		const owner = fields.booking_ids?.length ? {} : { patient_id: sian };
+		const owner = fields.booking_ids?.length ? {} : { patient_id: this.usualPatient };
 		return createInvoice(this.practice, { ...owner, ...fields });
 	}
 
@@ -137,15 +161,55 @@ export class Act {
 	}
 
 	addPayment(fields: Overrides<rows.Payment> = {}): rows.Payment {
-		const owner = fields.invoice_id ? {} : { patient_id: sian };
+		const owner = fields.invoice_id ? {} : { patient_id: this.usualPatient };
 		return createPayment(this.practice, { ...owner, ...fields });
+	}
+
+	refundPayment(id: string, refund: Partial<rows.Refund> = {}): rows.Payment {
+		return refundPayment(this.practice, id, refund);
+	}
+
+	addTask(fields: Overrides<rows.Task> = {}): rows.Task {
+		const defaults = { content: 'Call back', due_date: londonDate(this.practice.now()) };
+		return createTask(this.practice, { ...defaults, creation_source: 'app', ...fields });
+	}
+
+	completeTask(id: string, changes: Overrides<rows.Task> = {}): rows.Task {
+		return this.edit('tasks', id, {
+			completed_at: stamp(this.practice.now()),
+			completed_by_staff_member_id: this.practice.ids.staffMembers.reception,
+			...changes,
+		});
+	}
+
+	addNote(fields: Overrides<rows.Note> = {}): rows.Note {
+		return this.insert('notes', {
+			patient_id: this.usualPatient,
+			booking_id: null,
+			clinician_id: null,
+			title: 'Phone call',
+			content: 'Asked about the results.',
+			creation_source: 'app',
+			...fields,
+		});
+	}
+
+	removeListMember(listId: string, patientId: string): void {
+		const member = this.practice.data.listMembers
+			.where('patient_id', patientId)
+			.find(({ list_id }) => list_id === listId);
+		if (!member) throw new Error(`The patient ${patientId} is not on the list ${listId}`);
+		this.remove('listMembers', member.id);
 	}
 
 	addListMember(list_id: string, patient_id: string): rows.ListMember {
 		return this.insert('listMembers', { list_id, patient_id });
 	}
 
-	/** With a `filename` it has a scanned file, which holds `bytes` or an invented PDF. */
+	/**
+	 * With a `filename` it has a scanned file, which holds `bytes` or an invented PDF. A `size`
+	 * repeats those up to that length as the file is served, so a huge one takes no memory.
+	 */
 	addLetter(fields: DocumentFields = {}): rows.PatientDocument {
 		return this.addDocument('letters', {
 			title: 'Clinic letter',
@@ -196,12 +260,15 @@ export class Act {
 
 	private addDocument(
 		table: DocumentTable,
-		{ bytes, ...fields }: DocumentFields,
+		{ bytes, size, ...fields }: DocumentFields,
 	): rows.PatientDocument {
-		const document = createDocument(this.practice, table, { patient_id: sian, ...fields });
+		const document = createDocument(this.practice, table, {
+			patient_id: this.usualPatient,
+			...fields,
+		});
 		const { id, filename, title } = document;
 		if (filename) {
-			const file = { filename, bytes: bytes ?? inventedPdf(title ?? filename), cleanAt: 0 };
+			const file = { filename, bytes: bytes ?? inventedPdf(title ?? filename), size, cleanAt: 0 };
 			this.practice.storedFiles.set(id, file);
 		}
 		return document;

@@ -1,15 +1,17 @@
+import { LoopbackServer } from '../loopback';
 import { Act } from './act';
 import { apiHandler } from './http/api';
 import { Auth } from './http/auth';
 import type { Faults } from './http/faults';
 import { serveFile } from './http/fileHost';
 import { Gateway, type LoggedRequest } from './http/gateway';
-import { LoopbackServer } from './http/loopback';
+import { Idempotency } from './http/idempotency';
 import { withDefaults, type ClinicOptions } from './options';
-import { isPageRequest, servePage } from './page/page';
+import { isPageRequest, Page } from './page/page';
 import { Practice, type SentEmail } from './practice/practice';
 import { SCOPES } from './routes';
 import { seedDirectory } from './seed/directory';
+import type { SeedIds } from './seed/ids';
 import { seedPatients } from './seed/patients';
 import type { RowTypes, TableName } from './store/tables';
 import { londonDate } from './time';
@@ -52,6 +54,8 @@ function readersOf(practice: Practice): ClinicData {
 export class Clinic {
 	readonly act: Act;
 	readonly data: ClinicData;
+	/** `SEED`, or its counterpart under an `idSalt`. */
+	readonly ids: SeedIds;
 	readonly faults: Pick<Faults, 'add' | 'clear' | 'random'>;
 	readonly requests: LoggedRequest[];
 	/** Every access token so far, oldest first. */
@@ -60,6 +64,7 @@ export class Clinic {
 	private readonly practice: Practice;
 	private readonly auth: Auth;
 	private readonly gateway: Gateway;
+	private readonly idempotency: Idempotency;
 	private readonly servers: { api: LoopbackServer; files: LoopbackServer };
 	private readonly firstClient: { id: string; secret: string };
 
@@ -67,18 +72,21 @@ export class Clinic {
 		const settings = withDefaults(options);
 		const practice = (this.practice = new Practice(settings));
 		this.now = practice.now;
+		this.ids = practice.ids;
 		this.act = new Act(practice);
 		this.data = readersOf(practice);
 		this.auth = new Auth(practice.now, settings.tokenLifetimeS);
 		this.issuedTokens = this.auth.issuedTokens;
 		this.firstClient = this.auth.addClient(SCOPES, settings.client);
-		this.gateway = new Gateway(practice.now, this.auth);
+		this.gateway = new Gateway(practice.now, this.auth, settings.quirks.requestIdPrefix);
 		this.faults = this.gateway.faults;
 		this.requests = this.gateway.requests;
 
-		const serveApi = apiHandler(practice, this.auth);
+		this.idempotency = new Idempotency(practice.now, settings.quirks);
+		const serveApi = apiHandler(practice, this.auth, this.idempotency);
+		const page = new Page(practice, this.act);
 		const api = this.gateway.listener('api', (request, pause) =>
-			isPageRequest(request) ? servePage(practice, this.act, request) : serveApi(request, pause),
+			isPageRequest(request) ? page.serve(request) : serveApi(request, pause),
 		);
 		const files = this.gateway.listener('files', async (request, pause) => {
 			await pause?.();
@@ -135,7 +143,7 @@ export class Clinic {
 		this.auth.setState(clientId, 'revoked');
 	}
 
-	/** Its /v1 requests get 403. */
+	/** Its /v1 requests and its token requests get 403. */
 	disableClient(clientId: string): void {
 		this.auth.setState(clientId, 'disabled');
 	}
@@ -146,6 +154,10 @@ export class Clinic {
 
 	expireTokens(): void {
 		this.auth.expireAll();
+	}
+
+	forgetIdempotencyKeys(): void {
+		this.idempotency.forgetAll();
 	}
 
 	/** Stops listening at once and cuts every connection. The data is kept. */

@@ -63,3 +63,6 @@ export const keyInFlight = (retryAfter = 1): ApiError =>
 	new ApiError(409, 'idempotency_conflict', 'A request with this key is still in progress', {
 		retryAfter,
 	});
+
+export const projectDisabled = (): ApiError =>
+	new ApiError(403, 'project_disabled', 'This developer project is disabled');

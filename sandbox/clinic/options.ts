@@ -1,3 +1,10 @@
+import type { Mail } from '../mail';
+
+export type ListOrder = 'oldestFirst' | 'newestFirst' | 'none';
+
+/** `nameAndBirth` falls back on the name and email when no date of birth is given. */
+export type PatientMatching = 'nameAndBirth' | 'name' | 'email' | 'never';
+
 /** Ways in which the real service may behave, since its specification does not rule them out. */
 export interface Quirks {
 	/** Query parameters that lists accept and then ignore. */
@@ -6,11 +13,39 @@ export interface Quirks {
 	cursorOnLastPage: boolean;
 	/** Whether a 4xx answer is stored under its idempotency key and replayed. */
 	rememberRefusals: boolean;
-	/** Whether lists with no specified order come in one unrelated to creation time. */
-	unorderedLists: boolean;
+	/** The order of the lists that have no specified one. */
+	listOrder: ListOrder;
 	/** The most records a page holds, whatever `limit` asks for. */
 	maxPageSize: number;
+	/** How old a cursor may be before it gets 400. */
+	cursorLifetimeMs: number;
+	/** How long an idempotency key is remembered. */
+	forgetsKeysAfterMs: number;
+	/** Whether a booking takes no clinician, place or length from its variant. */
+	ignoresVariant: boolean;
+	/** Whether a booking whose start moves keeps its end, even one before the new start. */
+	keepsOldEnd: boolean;
+	/** Whether a clinician can be booked twice for one time. */
+	acceptsClashes: boolean;
+	/** Whether a booking's stored `notify_patient` governs its change and cancellation emails. */
+	storesNotifyPatient: boolean;
+	/** Whether the content of a task or note is plain text, not HTML. */
+	plainTextTasks: boolean;
+	/** What makes Create Patient answer with an existing patient. */
+	patientMatching: PatientMatching;
+	/** Whether the endpoints of the API's later revision answer 404. */
+	lacksLaterRevision: boolean;
+	/** The first word of the request-id header. */
+	requestIdPrefix: string;
 }
+
+/** The least help with a booking that the specification allows. */
+export const UNKIND = {
+	ignoresVariant: true,
+	keepsOldEnd: true,
+	acceptsClashes: true,
+	storesNotifyPatient: true,
+} satisfies Partial<Quirks>;
 
 export interface Settings {
 	port: number;
@@ -22,6 +57,12 @@ export interface Settings {
 	tokenLifetimeS: number;
 	/** Whether to seed only the practice itself, with no patients or leads. */
 	empty: boolean;
+	/** Gives every seeded record another id, as a second practice would have. */
+	idSalt: string;
+	/** A mail catcher's messages, for the page to show. */
+	caughtMail: readonly Mail[];
+	/** Where the page's callers reach the templates' webhooks, and their login. */
+	webhooks?: { url: string; user: string; password: string };
 	client?: { id: string; secret: string };
 	quirks: Quirks;
 }
@@ -38,13 +79,26 @@ export function withDefaults({ quirks = {}, ...options }: ClinicOptions): Settin
 		reportMs: options.reportMs ?? 2000,
 		tokenLifetimeS: options.tokenLifetimeS ?? 3600,
 		empty: options.empty ?? false,
+		idSalt: options.idSalt ?? '',
+		caughtMail: options.caughtMail ?? [],
+		webhooks: options.webhooks,
 		client: options.client,
 		quirks: {
 			ignoreFilters: quirks.ignoreFilters ?? [],
 			cursorOnLastPage: quirks.cursorOnLastPage ?? false,
 			rememberRefusals: quirks.rememberRefusals ?? false,
-			unorderedLists: quirks.unorderedLists ?? true,
+			listOrder: quirks.listOrder ?? 'none',
 			maxPageSize: quirks.maxPageSize ?? 100,
+			cursorLifetimeMs: quirks.cursorLifetimeMs ?? Infinity,
+			forgetsKeysAfterMs: quirks.forgetsKeysAfterMs ?? Infinity,
+			ignoresVariant: quirks.ignoresVariant ?? false,
+			keepsOldEnd: quirks.keepsOldEnd ?? false,
+			acceptsClashes: quirks.acceptsClashes ?? false,
+			storesNotifyPatient: quirks.storesNotifyPatient ?? false,
+			plainTextTasks: quirks.plainTextTasks ?? false,
+			patientMatching: quirks.patientMatching ?? 'nameAndBirth',
+			lacksLaterRevision: quirks.lacksLaterRevision ?? false,
+			requestIdPrefix: quirks.requestIdPrefix ?? 'Service',
 		},
 	};
 }

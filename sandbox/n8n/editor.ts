@@ -1,5 +1,6 @@
 import type { IConnections, INode, IPinData, IWorkflowSettings } from 'n8n-workflow';
 
+import { fetchAndClose } from '../loopback';
 import { PACKAGE_NAME } from './package';
 
 export interface Workflow {
@@ -26,16 +27,15 @@ export function isOurs(node: Pick<INode, 'type'>): boolean {
 	return node.type.startsWith(`${PACKAGE_NAME}.`);
 }
 
-/** Signs in, first creating the owner if this n8n is new. Returns the session's cookie. */
+/** Signs in, or creates the owner if this n8n is new. Returns the session's cookie. */
 export async function signIn(url: string): Promise<string> {
 	const visitor = new Editor(url, '');
-	const { userManagement } = await visitor.rest<{
-		userManagement: { showSetupOnFirstLoad: boolean };
-	}>('GET', '/settings');
 	const { email, password } = OWNER;
-	const response = userManagement.showSetupOnFirstLoad
-		? await visitor.send('POST', '/owner/setup', { ...OWNER, firstName: 'Sam', lastName: 'Owner' })
-		: await visitor.send('POST', '/login', { emailOrLdapLoginId: email, password });
+	const response = await visitor
+		.send('POST', '/login', { emailOrLdapLoginId: email, password })
+		.catch(() =>
+			visitor.send('POST', '/owner/setup', { ...OWNER, firstName: 'Sam', lastName: 'Owner' }),
+		);
 	return response.headers
 		.getSetCookie()
 		.map((cookie) => cookie.split(';')[0])
@@ -50,10 +50,9 @@ export class Editor {
 	) {}
 
 	async send(method: string, path: string, body?: object): Promise<Response> {
-		const response = await fetch(`${this.url}/rest${path}`, {
+		const response = await fetchAndClose(`${this.url}/rest${path}`, {
 			method,
-			// A kept connection would go stale when n8n restarts.
-			headers: { cookie: this.cookie, 'content-type': 'application/json', connection: 'close' },
+			headers: { cookie: this.cookie, 'content-type': 'application/json' },
 			body: body && JSON.stringify(body),
 		});
 		if (response.ok) return response;

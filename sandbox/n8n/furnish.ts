@@ -10,6 +10,7 @@ export interface Credentials {
 	smtp?: Saved;
 	/** For a form that only staff may use. */
 	httpBasicAuth?: Saved;
+	openAiApi?: Saved;
 }
 
 export async function readTemplates(folder = 'templates'): Promise<Workflow[]> {
@@ -28,11 +29,14 @@ export async function readTemplates(folder = 'templates'): Promise<Workflow[]> {
 
 /** The workflow as a user has it after choosing a credential in each node that needs one. */
 export function withCredentials(workflow: Workflow, credentials: Credentials): Workflow {
-	const { clinic, smtp, httpBasicAuth } = credentials;
+	const { clinic, smtp, httpBasicAuth, openAiApi } = credentials;
 	const attach = (node: INode): INode => {
 		if (isOurs(node)) return { ...node, credentials: { [CREDENTIAL_TYPE]: clinic } };
 		if (httpBasicAuth && node.parameters.authentication === 'basicAuth') {
 			return { ...node, credentials: { httpBasicAuth } };
+		}
+		if (openAiApi && node.type.endsWith('.lmChatOpenAi')) {
+			return { ...node, credentials: { openAiApi } };
 		}
 		return smtp && node.type === 'n8n-nodes-base.emailSend'
 			? { ...node, credentials: { smtp } }

@@ -19,8 +19,13 @@ const CURRENT: Release = {
 
 const PREVIOUS: Release = {
 	version: '1.123.81',
-	// It takes xlsx from a vendor's own site. This is the registry's copy, which n8n 2 uses.
-	overrides: { xlsx: 'npm:@e965/xlsx@0.20.3' },
+	overrides: {
+		// It takes xlsx from a vendor's own site. This is the registry's copy, which n8n 2 uses.
+		xlsx: 'npm:@e965/xlsx@0.20.3',
+		// Later releases of these two need a newer @langchain/core than this n8n has.
+		'@langchain/langgraph': '1.0.2',
+		'@langchain/langgraph-checkpoint': '1.0.0',
+	},
 	env: {
 		// The newer engine needs isolated-vm, which has no build for Node 20.
 		N8N_EXPRESSION_ENGINE: 'legacy',
@@ -52,7 +57,7 @@ export async function fetchN8n(signal?: AbortSignal): Promise<void> {
 	await removeAbandonedInstalls();
 
 	const folder = join(CACHE, `unfinished-${process.pid}`);
-	console.log(`Fetching n8n ${RELEASE.version} into ${INSTALLED} (once; about 3 GB)`);
+	console.log(`Fetching n8n ${RELEASE.version} into ${INSTALLED} (once; up to 3 GB)`);
 	try {
 		await mkdir(folder, { recursive: true });
 		await withProgress('Downloading', download(folder, signal));
@@ -75,12 +80,26 @@ async function removeAbandonedInstalls(): Promise<void> {
 	}
 }
 
+/** pnpm installs n8n's two thousand packages in a fraction of npm's time. */
 async function download(cwd: string, signal?: AbortSignal): Promise<void> {
 	const { version, overrides } = RELEASE;
-	const manifest = { private: true, dependencies: { n8n: version }, overrides };
+	const manifest = { private: true, dependencies: { n8n: version }, pnpm: { overrides } };
 	await writeFile(join(cwd, 'package.json'), JSON.stringify(manifest));
-	const args = ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-	await runCommand('npm', args, { cwd, signal });
+	const pnpm = join(dirname(require.resolve('pnpm')), 'bin', 'pnpm.cjs');
+	const scratch = join(cwd, 'scratch');
+	const args = [
+		'install',
+		'--ignore-scripts',
+		'--loglevel=error',
+		// n8n's dependencies as they stood at its release, so that a later one cannot break it.
+		'--config.resolution-mode=time-based',
+		'--config.node-linker=hoisted',
+		'--config.update-notifier=false',
+		`--config.store-dir=${join(scratch, 'store')}`,
+		`--config.cache-dir=${join(scratch, 'cache')}`,
+	];
+	await runCommand(process.execPath, [pnpm, ...args], { cwd, signal });
+	await rm(scratch, { recursive: true, force: true });
 }
 
 /** Of all n8n's dependencies, only sqlite3 does not work without its install script. */

@@ -126,6 +126,8 @@ export class N8nServer {
 			N8N_PORT: String(this.options.port),
 			N8N_RUNNERS_BROKER_PORT: String(await freePort()),
 			N8N_DEFAULT_BINARY_DATA_MODE: 'filesystem',
+			// On a busy machine n8n's ping of its database runs late, and n8n then answers 503 to all.
+			DB_PING_INTERVAL_SECONDS: '86400',
 			NODE_COMPILE_CACHE: join(CACHE, 'compiled'),
 		};
 	}

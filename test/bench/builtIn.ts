@@ -33,6 +33,11 @@ export function postTask(practice: Practice, options: INodeParameters = {}) {
 	});
 }
 
+export function getFile(url: string) {
+	const options = { response: { response: { responseFormat: 'file' } } };
+	return node('httpRequest', { url, options }, { typeVersion: 4.2 });
+}
+
 /** One item for each page of 100. */
 export function getPatientPages(practice: Practice) {
 	const cursor = { type: 'qs', name: 'cursor', value: '={{ $response.body.next_cursor }}' };

@@ -1,14 +1,17 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { INode } from 'n8n-workflow';
 
 import type { ClinicOptions } from '../../sandbox/clinic';
 import { SEED } from '../../sandbox/clinic';
 import type { N8n, Practice } from '../e2e/support';
-import { fromRows, node, openPractice } from '../e2e/support';
+import { fromRows, node, openPractice, STEP, until } from '../e2e/support';
 import { byId, rowsOf, step, taskStep } from '../support/steps';
-import { getPatientPages, postTask } from './builtIn';
+import type { Step } from '../support/workflows';
+import { getFile, getPatientPages, postTask } from './builtIn';
 import type { Result } from './measures';
 import { medianMs, memoryGrowthMb, seconds, times } from './measures';
+import { sheets } from './sheets';
 
 const REAL_LIMITS = { rateLimits: true };
 const patientId = byId(SEED.patients.sian);
@@ -67,6 +70,75 @@ async function limits(n8n: N8n): Promise<Result[]> {
 			isMet: two.stored === 80 && two.refused === 0,
 		},
 	];
+}
+
+/** The slowest of five one-item runs: just after the job's first burst, and around its second. */
+function besideJob(n8n: N8n, each: Step, rows: number, burst: number) {
+	return inPractice(n8n, REAL_LIMITS, async (practice) => {
+		const caller = await n8n.createWorkflow(fromRows([{ index: 999 }], practice.nodeOf(each)));
+		const job = await n8n.start(fromRows(rowsOf(rows), practice.nodeOf(each)));
+		await until('the first burst', () => apiRequests(practice).length >= burst);
+		const [started, durations] = [Date.now(), []];
+		for (const second of [0, 25, 53, 65, 82]) {
+			await sleep(Math.max(0, started + second * 1000 - Date.now()));
+			durations.push((await n8n.run(caller)).succeeded().durationMs);
+		}
+		await n8n.stopExecution(job);
+		const refused = practice.clinic.requests.filter(({ status }) => status === 429).length;
+		return { ms: Math.max(...durations), refused };
+	});
+}
+
+function live(n8n: N8n): Promise<Result[]> {
+	const read = step('patient.get', { patientId });
+	const additionalFields = { firstName: 'Ada', lastName: '=Test{{ $json.index }}' };
+	const create = step('patient.create', { additionalFields });
+	const cases = [
+		['One task beside 200', taskStep(), 200, 16, 5],
+		['One read beside 400', read, 400, 81, 5],
+		['One new patient beside 200', create, 200, 6, 15],
+	] as const;
+	return Promise.all(
+		cases.map(async ([work, each, rows, burst, targetS]) => {
+			const { ms, refused } = await besideJob(n8n, each, rows, burst);
+			return {
+				work: `${work}, real limits`,
+				builtIn: 'not run',
+				ours: `at most ${seconds(ms)}, ${refused} × 429`,
+				target: `${targetS} s, no 429`,
+				isMet: ms <= targetS * 1000 && refused === 0,
+			};
+		}),
+	);
+}
+
+function download(n8n: N8n): Promise<Result[]> {
+	return inPractice(n8n, {}, async ({ clinic, nodeOf, run }) => {
+		const growthOf = async (size: number) => {
+			const letterId = byId(clinic.act.addLetter({ size }).id);
+			const [letter] = (await run(step('letter.get', { letterId, simplify: false }))).json(STEP);
+			const fetchBy = (fetcher: INode) =>
+				memoryGrowthMb(n8n.pid, async () => {
+					const [item] = (await n8n.run(fromRows([{}], fetcher))).succeeded().items(fetcher.name);
+					const { fileSize } = item.binary.data;
+					if (fileSize !== `${size / 1e6} MB`) throw new Error(`The file has ${fileSize}`);
+				});
+			const ours = await fetchBy(nodeOf(step('letter.download', { letterId })));
+			return { ours, builtIn: await fetchBy(getFile(letter.download_url as string)) };
+		};
+		// Loads the nodes' code, which is not the work being measured.
+		await growthOf(1e6);
+		const { ours, builtIn } = await growthOf(300e6);
+		return [
+			{
+				work: 'Download 300 MB',
+				builtIn: `peak memory grows by ${builtIn} MB`,
+				ours: `peak memory grows by ${ours} MB`,
+				target: 'under 100 MB',
+				isMet: ours < 100,
+			},
+		];
+	});
 }
 
 function results(n8n: N8n): Promise<Result[]> {
@@ -173,4 +245,4 @@ function files(n8n: N8n): Promise<Result[]> {
 }
 
 /** Memory goes first: after other work, n8n holds spare memory that would hide the growth. */
-export const CASES = { files, results, patients, writes, limits };
+export const CASES = { download, files, results, patients, writes, sheets, limits, live };

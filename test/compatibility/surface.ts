@@ -1,7 +1,7 @@
 import type { INodeProperties } from 'n8n-workflow';
 
 import { PracticePlatformOAuth2Api } from '../../credentials/PracticePlatformOAuth2Api.credentials';
-import { choicesOf, fieldsFor, leaves, operations } from '../support/catalog';
+import { choicesOf, fieldsFor, leaves, operationsIn } from '../support/catalog';
 import { packageNodes } from '../support/nodeTypes';
 
 /** For each credential, node, operation and event: the facts that a saved workflow relies on. */
@@ -34,8 +34,11 @@ export function parameterSurface(): Surface {
 			);
 		}
 	}
-	for (const { node, name, fields } of operations) {
+	for (const { node, name, fields } of operationsIn(1)) {
 		surface[`${node.description.name} ${name}`] = factsOf(fields);
+	}
+	for (const { node, name, fields } of operationsIn(2)) {
+		surface[`${node.description.name}@2 ${name}`] = factsOf(fields);
 	}
 	return surface;
 }

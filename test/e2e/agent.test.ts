@@ -1,5 +1,5 @@
 import { SEED } from '../../sandbox/clinic';
-import { step, taskStep } from '../support/steps';
+import { byId, byName, step, taskStep, v2 } from '../support/steps';
 import type { Step } from '../support/workflows';
 import { fromRows, isN8n2, node, sharedN8n, STEP, usePractices } from './support';
 import { startScriptedModel } from './support/scriptedModel';
@@ -43,6 +43,30 @@ describe.each([2.2, isN8n2 ? 3.1 : 3])('AI Agent %d', (version) => {
 		const stored = JSON.stringify(clinic.data.tasks.all()).match(/Ring \w+/g);
 		expect(stored.sort()).toEqual(contents);
 		expect(results).toEqual(contents.map((content) => expect.stringContaining(content)));
+	});
+
+	it('gives a name in place of an ID, and is told the names that there are', async () => {
+		const assignee = [{ assigneeId: byName("={{ $fromAI('who') }}") }];
+		const tool = taskStep({ content: 'Ring Ada', additionalFields: { assignees: { assignee } } });
+
+		const { results } = await runAgent(version, tool, [[{ who: 'Beth' }], [{ who: 'Marsh' }]]);
+
+		expect(results).toEqual([
+			expect.stringContaining('Beth Marsh'),
+			expect.stringContaining(SEED.staffMembers.reception),
+		]);
+	});
+
+	it('sees only the selected fields of a record', async () => {
+		const patientId = byId("={{ $fromAI('id') }}");
+		const tool = v2(
+			step('patient.get', { patientId, output: 'fields', selectedFields: ['first_name'] }),
+		);
+
+		const { results } = await runAgent(version, tool, [[{ id: SEED.patients.sian }]]);
+
+		expect(results).toEqual([expect.stringContaining('Siân')]);
+		expect(results[0]).not.toMatch(/nhs_number|last_name/);
 	});
 
 	it('reads, and is told what was wrong with a value', async () => {

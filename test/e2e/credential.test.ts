@@ -25,7 +25,7 @@ describe("the credential's test", () => {
 			() => ({ clientSecret: 'wrong' }),
 			'did not accept the client ID and secret',
 		],
-		['another service', ({ filesUrl }) => ({ baseUrl: filesUrl }), 'did not come from this API'],
+		['another service', ({ filesUrl }) => ({ baseUrl: filesUrl }), 'Check that the base URL'],
 		['plain HTTP', () => ({ baseUrl: 'http://api.example.com' }), 'https://'],
 	])('names the cause for %s', async (_, change, cause) => {
 		const { clinic } = await openPractice();

@@ -1,9 +1,11 @@
+import type { INode, INodeParameters } from 'n8n-workflow';
 import type { Browser, Page } from 'playwright-core';
 
 import type { Clinic } from '../../sandbox/clinic';
 import { SEED, startClinic } from '../../sandbox/clinic';
+import { step } from '../support/steps';
 import type { OwnN8n } from './support';
-import { startOwnN8n } from './support';
+import { fromRows, node, practiceNode, startOwnN8n } from './support';
 import { openBrowser } from './support/browser';
 
 // One visit to the editor, so the tests run in order. With an n8n of its own, it starts with no
@@ -15,7 +17,7 @@ let page: Page;
 
 beforeAll(async () => {
 	clinic = await startClinic();
-	n8n = await startOwnN8n();
+	n8n = await startOwnN8n({ withEditor: true });
 	({ browser, page } = await openBrowser(n8n));
 });
 
@@ -31,9 +33,9 @@ async function screenshot(name: string) {
 	await page.screenshot({ path: `docs/images/${name}.png`, animations: 'disabled' });
 }
 
-async function searchNodes(words: string) {
+async function searchNodes(words: string, name = 'Practice Scheduling') {
 	await part('node-creator-search-bar').fill(words);
-	await text('Practice Scheduling').waitFor();
+	await text(name).waitFor();
 }
 
 /** Opens a picker, and returns the labels that it offers once `wanted` is all that is left. */
@@ -52,6 +54,19 @@ async function outputOnceItHas(words: string) {
 	return part('output-panel').innerText();
 }
 
+/** Saves "nothing → `before` → the operation → `noOp`", and opens it on the canvas. */
+async function openWorkflow(operation: string, ...before: INode[]) {
+	const { node: type, parameters } = step(operation);
+	const credential = await n8n.createCredential(clinic.credentials);
+	const settings = { name: operation, typeVersion: 2 };
+	const ours = practiceNode(type, credential, parameters as INodeParameters, settings);
+	const workflow = fromRows([{}], ...before, ours, node('noOp'));
+	workflow.nodes.forEach((each, index) => (each.position = [240 * index, 0]));
+	await page.goto(`/workflow/${(await n8n.createWorkflow(workflow)).id}`);
+}
+
+const openNode = (name: string) => page.locator(`[data-node-name="${name}"]`).first().dblclick();
+
 it('finds the nodes in the panel', async () => {
 	await page.goto('/workflow/new');
 	await part('canvas-plus-button').click();
@@ -62,7 +77,24 @@ it('finds the nodes in the panel', async () => {
 	expect(names.filter((name) => name.startsWith('Practice '))).toHaveLength(9);
 });
 
+it.each([
+	['appointments', 'Practice Scheduling'],
+	['invoices', 'Practice Billing'],
+	['availability', 'Practice Scheduling'],
+	['holiday', 'Practice Scheduling'],
+	['cancel', 'Practice Scheduling'],
+	['payor', 'Practice Billing'],
+	['booking canceled', 'Practice Scheduling'],
+])('finds %j in the panel', async (words, name) => {
+	await part('node-creator-search-bar').fill('practice tasks');
+	await text(name).waitFor({ state: 'hidden' });
+	await searchNodes(words, name);
+
+	expect((await part('node-creator-item-name').allInnerTexts()).slice(0, 5)).toContain(name);
+});
+
 it('creates the credential, and says why its test fails until the secret is right', async () => {
+	await searchNodes('practice scheduling');
 	await text('Practice Scheduling').click();
 	await text(/^Actions \(/).click();
 	await text('Create a booking').click();
@@ -84,6 +116,18 @@ it('creates the credential, and says why its test fails until the secret is righ
 	expect(clinic.requests).toContainEqual(
 		expect.objectContaining({ path: '/v1/token', status: 200 }),
 	);
+});
+
+it('keeps the search box while a phone number is half typed', async () => {
+	await part('resource-locator-patientId').getByTestId('rlc-input').click();
+	await part('rlc-item').first().waitFor();
+	await part('rlc-search').fill('07700 9');
+	await text('No results').waitFor();
+
+	expect(await part('rlc-search').inputValue()).toBe('07700 9');
+	await part('rlc-search').fill('');
+	await part('rlc-item').first().waitFor();
+	await part('rlc-search').press('Escape');
 });
 
 it('tells namesakes apart in the patient picker', async () => {
@@ -113,6 +157,36 @@ it('books the next free slot of a variant from its picker', async () => {
 	expect(clinic.sentEmails).toEqual([]);
 });
 
+it('books a variant by name, after saying which ones a vaguer name could be', async () => {
+	const before = clinic.data.bookings.size;
+	const variant = part('resource-locator-serviceVariantId');
+	async function bookNamed(name: string, outcome: string) {
+		await variant.locator('input').last().fill(name);
+		await variant.locator('input').last().blur();
+		await part('node-execute-button').first().click();
+		await part('output-panel').getByText(outcome).first().waitFor();
+	}
+	await variant.getByTestId('rlc-mode-selector').click();
+	await page.getByRole('option', { name: 'By Name' }).filter({ visible: true }).click();
+
+	await bookNamed('follow up', '"Follow-up · GP follow-up", "Follow-up · Skin follow-up"');
+	await bookNamed('SKIN FOLLOW UP', 'start_time_london');
+
+	expect(clinic.data.bookings.all().slice(before)).toMatchObject([
+		{ service_variant_id: SEED.variants.skinFollowUp },
+	]);
+});
+
+it("opens the booking list by default, and finds a named patient's past visit", async () => {
+	await part('parameter-input-operation').click();
+	await page.getByRole('option', { name: /^Cancel/ }).click();
+
+	const labels = await offered('bookingId', 'Sian Pritchard', /Pritchard/);
+	await part('rlc-search').press('Escape');
+
+	expect(labels).toContainEqual(expect.stringMatching(/Siân Pritchard · Consultation · arrived/));
+});
+
 it('fetches a test event', async () => {
 	const { id } = clinic.act.cancelBooking(SEED.bookings.coming, { reason: 'too_unwell' });
 	await part('ndv-close-button').click();
@@ -125,4 +199,40 @@ it('fetches a test event', async () => {
 
 	expect(await outputOnceItHas('event_id')).toContain(id);
 	await screenshot('trigger');
+});
+
+it('imports a sheet, first as a dry run that stores nothing', async () => {
+	const sheet = 'Forename,Surname,DOB\nAda,Quill,03/04/1985\nBen,Quill,03/04/2085\n';
+	const quills = () => clinic.data.patients.all().filter(({ last_name }) => last_name === 'Quill');
+	const dryRun = part('parameter-input-dryRun').locator('.el-switch');
+	const output = part('output-panel');
+	await openWorkflow('patient.import', await n8n.filesNode({ 'patients.csv': sheet }));
+	await openNode('patient.import');
+	await part('collection-parameter-add').click();
+	await page.getByText('Dry Run', { exact: true }).filter({ visible: true }).click();
+	await dryRun.click();
+
+	await part('node-execute-button').first().click();
+	await output.getByText('Table').click();
+	await output.getByText('is in the future').waitFor();
+
+	expect(await output.innerText()).toMatch(/estimated_minutes[^]*created[^]*rejected/);
+	expect(quills()).toEqual([]);
+
+	await dryRun.click();
+	await part('node-execute-button').first().click();
+	await output.getByText('estimated_minutes').waitFor({ state: 'hidden' });
+	await output.getByText('is in the future').waitFor();
+
+	expect(quills()).toMatchObject([{ first_name: 'Ada', date_of_birth: '1985-04-03' }]);
+	expect(await output.innerText()).toContain(quills()[0].id);
+});
+
+it("previews an operation's fields before it has run", async () => {
+	await openWorkflow('invoice.getAll');
+	await openNode('noOp');
+
+	await part('ndv-input-panel').getByText('total_major').first().waitFor();
+
+	expect(clinic.requests.filter(({ path }) => path === '/v1/invoices')).toEqual([]);
 });

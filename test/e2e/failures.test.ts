@@ -63,6 +63,15 @@ it.each([
 	expect(storedTasks(clinic)).toEqual(tasks(0));
 });
 
+it('ends as an error, though the refusal says that a booking is canceled', async () => {
+	const { run } = await openPractice();
+
+	const execution = await run(step('booking.cancel', { bookingId: byId(SEED.bookings.canceled) }));
+
+	expect(execution.status).toBe('error');
+	expect(execution.error.message).toMatch(/already canceled/i);
+});
+
 it('writes each row once under Retry On Fail, though its body has changed', async () => {
 	const { clinic, run } = await openPractice();
 	clinic.faults.add({ ...FORBIDDEN, skip: 1 });

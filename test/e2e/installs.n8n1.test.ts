@@ -1,4 +1,4 @@
-import { cp, mkdir, readdir, symlink, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 
 import manifest from '../../package.json';
@@ -52,8 +52,31 @@ describe('the tarball', () => {
 		const codexFiles = nodes.map((path) => `${path}on`);
 		expect(paths).toEqual(expect.arrayContaining([...credentials, ...nodes, ...codexFiles]));
 		const needed =
-			/^(package\.json|README\.md|LICENSE|dist\/(icons\/.+\.svg|(nodes|credentials)\/.+\.(js|node\.json)))$/;
+			/^(package\.json|README\.md|LICENSE|dist\/(THIRD_PARTY_LICENSES\.txt|icons\/.+\.svg|(nodes|credentials)\/.+\.(js|node\.json)|nodes\/\w+\/__schema__\/.+\.json))$/;
 		expect(paths.filter((path) => !needed.test(path))).toEqual([]);
+	});
+
+	it('holds each bundled library with its license, and loads none until it is needed', async () => {
+		const userFolder = await scratchFolder();
+		await installPackage(tarball(), userFolder);
+		const cwd = join(communityFolder(userFolder), 'node_modules', PACKAGE_NAME);
+		const script = `
+			const { credentials, nodes } = require('./package.json').n8n;
+			for (const path of [...credentials, ...nodes]) require('./' + path);
+			const libraries = () => Object.keys(require.cache).filter((path) => /\\.bundle\\.js$|libphonenumber|xlsx/.test(path)).length;
+			const { parseE164 } = require('./dist/nodes/shared/values/phones');
+			console.log(libraries(), parseE164('06 39 98 12 34', 'FR'), libraries());
+		`;
+
+		const output = await runCommand('node', ['-e', script], {
+			cwd,
+			env: { NODE_PATH: resolve('node_modules') },
+		});
+
+		expect(output.trim()).toBe('0 +33639981234 1');
+		const licenses = await readFile(join(cwd, 'dist/THIRD_PARTY_LICENSES.txt'), 'utf8');
+		expect(licenses).toMatch(/libphonenumber-js [^]+MIT License[^]+Apache License/);
+		expect(licenses).toMatch(/@e965\/xlsx [\d.]+ =+\s+Apache License/);
 	});
 
 	it('books a visit and creates a task', () => expectMainJobDone(sharedN8n()));

@@ -1,5 +1,7 @@
 import type { INodeTypeDescription } from 'n8n-workflow';
 
+import { name as PACKAGE } from '../../package.json';
+import { fetchAndClose } from '../../sandbox/loopback';
 import { isOurs } from '../../sandbox/n8n/editor';
 import { itRunsEveryOperation } from '../support/everyOperation';
 import { PICKER_CASES } from '../support/everyPicker';
@@ -16,7 +18,9 @@ describe('every operation', () => {
 		practice = await openPractice({ importMs: 0, scanMs: 0, reportMs: 0 });
 	});
 
-	itRunsEveryOperation(async (what) => (await practice.run(what)).succeeded().items(STEP));
+	itRunsEveryOperation(async (what, rows) =>
+		(await practice.run(what, rows)).succeeded().items(STEP),
+	);
 });
 
 describe('every picker', () => {
@@ -58,15 +62,28 @@ describe('every picker', () => {
 });
 
 it('gives each node its icons and categories, and each action node a tool', async () => {
-	const get = (path) => fetch(`${n8n.url}/${path}`, { headers: { cookie: n8n.cookie } });
+	const get = (path) => fetchAndClose(`${n8n.url}/${path}`, { headers: { cookie: n8n.cookie } });
 	const types = (await (await get('types/nodes.json')).json()) as INodeTypeDescription[];
 	const ours = types.filter(({ name }) => isOurs({ type: name }));
 	const tools = ours.filter(({ name }) => name.endsWith('Tool'));
 
-	expect([ours.length - tools.length, tools.length]).toEqual([16, 9]);
+	expect([ours.length - tools.length, tools.length]).toEqual([17, 9]);
 	for (const { iconUrl, codex } of ours) {
 		const icons = await Promise.all(Object.values(iconUrl).map(get));
 		expect(icons.map(({ status }) => status)).toEqual([200, 200]);
 		expect(codex.categories.length).toBeGreaterThan(0);
 	}
 });
+
+it.each(['1.0.0', '2.0.0'])(
+	"serves the preview of an operation's fields on version %s",
+	async (version) => {
+		const path = `schemas/${PACKAGE}.practiceBilling/${version}/invoice/getAll.json`;
+		const response = await fetchAndClose(`${n8n.url}/${path}`, { headers: { cookie: n8n.cookie } });
+
+		expect(await response.json()).toMatchObject({
+			type: 'object',
+			properties: { total_major: { type: 'number' }, booking_ids: { type: 'array' } },
+		});
+	},
+);

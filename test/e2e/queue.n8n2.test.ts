@@ -3,6 +3,7 @@ import type { INode } from 'n8n-workflow';
 
 import type { ClinicOptions } from '../../sandbox/clinic';
 import { SEED, startClinic } from '../../sandbox/clinic';
+import { fetchAndClose } from '../../sandbox/loopback';
 import type { Saved } from '../../sandbox/n8n/editor';
 import { installPackage } from '../../sandbox/n8n/package';
 import { N8nServer } from '../../sandbox/n8n/server';
@@ -22,6 +23,13 @@ import {
 	until,
 } from './support';
 import { startPostgres, startRedis } from './support/queueServices';
+import {
+	itWritesEachRowOnce,
+	retryAfterCrash,
+	sixCallers,
+	tasksFor,
+	useJobs,
+} from './support/retries';
 
 const cleanUps: Array<() => Promise<unknown>> = [];
 const workers: N8nServer[] = [];
@@ -34,6 +42,10 @@ beforeAll(async () => {
 		N8N_DEFAULT_BINARY_DATA_MODE: isN8n2 ? 'database' : 'default',
 		// One job for each worker at a time, so that two jobs need both.
 		N8N_CONCURRENCY_PRODUCTION_LIMIT: '1',
+		// So that a killed worker's job is noticed soon.
+		QUEUE_WORKER_LOCK_DURATION: '20000',
+		QUEUE_WORKER_LOCK_RENEW_TIME: '2000',
+		QUEUE_WORKER_STALLED_INTERVAL: '3000',
 	};
 	for (const start of [startPostgres, startRedis]) {
 		const service = await start();
@@ -89,7 +101,7 @@ it('loses and doubles nothing when the processes together exceed the write limit
 
 	await Promise.all(
 		jobs.map((rows) =>
-			fetch(`${main.url}/webhook/rows`, {
+			fetchAndClose(`${main.url}/webhook/rows`, {
 				method: 'POST',
 				headers: { 'content-type': 'application/json' },
 				body: JSON.stringify({ rows }),
@@ -137,4 +149,25 @@ it('fires a trigger once for each event, and runs its workflow on a worker', asy
 	const runs = await main.executions(workflow);
 	expect(runs.length).toBeGreaterThanOrEqual(2);
 	expect(runs.map((run) => workerOf(run.id))).not.toContain(-1);
+});
+
+const jobs = useJobs(() => main);
+
+itWritesEachRowOnce(() => main, jobs);
+
+it('gives six callers on two workers six times, where the API refuses a clash', async () => {
+	expect(new Set(await sixCallers(jobs, false)).size).toBe(6);
+});
+
+it('writes no row twice when a job is retried after its worker was killed', async () => {
+	const results = await retryAfterCrash(main, jobs, async () => {
+		await Promise.all(workers.map((worker) => worker.kill()));
+		await workers[0].start();
+	});
+
+	// Main mostly replaces a lost job's data with an error, which leaves a retry nothing to run.
+	for (const { retried, stored } of results) {
+		expect(stored.length).toBeGreaterThanOrEqual(13);
+		expect(stored).toEqual(tasksFor(retried.status === 'success' ? 30 : stored.length));
+	}
 });

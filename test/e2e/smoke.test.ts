@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 
+import { fetchAndClose } from '../../sandbox/loopback';
 import { chain, fromRows, node, sharedN8n, until } from './support';
 
 const n8n = sharedN8n();
@@ -42,7 +43,7 @@ describe('the n8n under test', () => {
 		const webhook = node('webhook', { path: 'smoke' }, { webhookId: 'smoke' });
 		const workflow = await n8n.activate(chain(webhook));
 
-		await fetch(`${n8n.url}/webhook/smoke?visit=1`);
+		await fetchAndClose(`${n8n.url}/webhook/smoke?visit=1`);
 		const run = await until('an execution', async () => (await n8n.executions(workflow))[0]);
 		await n8n.deactivate(workflow);
 

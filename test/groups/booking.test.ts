@@ -30,7 +30,7 @@ it('never books a second slot on a retry, and outputs the first booking', async 
 	clinic.faults.add({ kind: 'gatewayHtml', method: 'POST', times: 7 });
 	const { json } = await run(nextFree, { settings: { retryOnFail: true, waitBetweenTries: 1 } });
 
-	expect(sent('POST')).toHaveLength(9);
+	expect(sent('POST')).toHaveLength(8);
 	expect(sent('GET', '/v1/next_availability_slot')).toHaveLength(1);
 	expect(clinic.data.bookings.size - before).toBe(1);
 	expect(json[0].patient_id).toBe(SEED.patients.sian);
@@ -47,7 +47,8 @@ it('looks for another slot on a retry when its slot was taken', async () => {
 	const { json } = await run(nextFree, { settings: { retryOnFail: true, waitBetweenTries: 1 } });
 
 	expect(json).toHaveLength(1);
-	expect(sent('GET', '/v1/next_availability_slot')).toHaveLength(2);
+	// One of them shows that the refusal was no clash.
+	expect(sent('GET', '/v1/next_availability_slot')).toHaveLength(3);
 });
 
 it('says so when there is no free slot', async () => {

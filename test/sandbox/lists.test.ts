@@ -37,11 +37,13 @@ describe('paging', () => {
 		expect(refusal(await api.get('/patients', { cursor: next_cursor }))).toEqual([400, 'cursor']);
 	});
 
-	it.each([true, false])('with unorderedLists %s', async (unorderedLists) => {
-		const { clinic, api } = await open({ quirks: { unorderedLists } });
-		const isByAge =
-			String(ids(await api.list('/patients'))) === String(ids(clinic.data.patients.all()));
-		expect(isByAge).toBe(!unorderedLists);
+	it.each([
+		[undefined, (byAge) => byAge.sort()],
+		['oldestFirst', (byAge) => byAge],
+		['newestFirst', (byAge) => byAge.reverse()],
+	])('with listOrder %s', async (listOrder, arrange) => {
+		const { clinic, api } = await open({ quirks: { listOrder } });
+		expect(ids(await api.list('/patients'))).toEqual(arrange(ids(clinic.data.patients.all())));
 	});
 
 	it('ignores filters, shortens pages and leaves a last cursor when told to', async () => {

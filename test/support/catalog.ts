@@ -2,10 +2,12 @@ import type { INodeProperties, INodeType } from 'n8n-workflow';
 
 import type { Field } from '../../nodes/shared/fields/field';
 import { childrenOf } from '../../nodes/shared/fields/field';
-import type { OperationRouting } from '../../nodes/shared/routing/operation';
+import { operationOf } from '../../nodes/shared/routing/operation';
 import { actionNodes } from './nodeTypes';
 
-function isShown({ displayOptions }: INodeProperties, choices: Record<string, string>) {
+type Choices = Record<string, string | number | boolean>;
+
+function isShown({ displayOptions }: INodeProperties, choices: Choices) {
 	return Object.entries(choices).every(
 		([name, value]) => displayOptions?.show?.[name]?.includes(value) ?? true,
 	);
@@ -16,10 +18,16 @@ export function choicesOf(field: Field | undefined) {
 }
 
 /** The fields that can appear once these top-level choices are made. */
-export function fieldsFor({ description }: INodeType, choices: Record<string, string>): Field[] {
-	return description.properties.filter(
-		(field) => !(field.name in choices) && isShown(field, choices),
-	);
+export function fieldsFor({ description }: INodeType, choices: Choices): Field[] {
+	const shown = (fields) =>
+		fields
+			.filter((field) => isShown(field, choices))
+			.map((field) => ({
+				...field,
+				...(field.options && { options: shown(field.options) }),
+				...(field.values && { values: shown(field.values) }),
+			}));
+	return shown(description.properties.filter((field) => !(field.name in choices)));
 }
 
 /** Each field that holds a value, under its dotted path. */
@@ -32,16 +40,27 @@ export function leaves(fields: Field[], prefix = ''): Array<{ path: string; fiel
 	});
 }
 
-/** Every operation of every action node, as the editor would find it. */
-export const operations = actionNodes.flatMap((node) =>
-	choicesOf(node.description.properties[0]).flatMap(({ value }) => {
-		const resource = String(value);
-		const dropdown = fieldsFor(node, { resource }).find(({ name }) => name === 'operation');
-		return choicesOf(dropdown).map((option) => ({
-			node,
-			name: `${resource}.${option.value}`,
-			endpoint: (option.routing as OperationRouting).operation,
-			fields: fieldsFor(node, { resource, operation: String(option.value) }),
-		}));
-	}),
-);
+/** Every operation of every action node, as the editor would find it in one node version. */
+export const operationsIn = (version: number) =>
+	actionNodes.flatMap((node) =>
+		choicesOf(node.description.properties[0]).flatMap(({ value }) => {
+			const resource = String(value);
+			const dropdown = fieldsFor(node, { resource }).find(({ name }) => name === 'operation');
+			return choicesOf(dropdown).map((option) => {
+				const { endpoint, simplify } = operationOf(option.routing);
+				return {
+					node,
+					name: `${resource}.${option.value}`,
+					endpoint: { ...endpoint, simplify },
+					fields: fieldsFor(node, {
+						resource,
+						operation: String(option.value),
+						'@version': version,
+						'@tool': false,
+					}),
+				};
+			});
+		}),
+	);
+
+export const operations = operationsIn(2);

@@ -10,6 +10,7 @@ type Case = [
 	name: string,
 	parameters: IDataObject | ((earlier: Earlier) => IDataObject),
 	expected: IDataObject,
+	input?: IDataObject,
 ];
 
 const london = DateTime.now().setZone('Europe/London');
@@ -123,6 +124,7 @@ const result = {
 };
 const note = { bookingId, clinicianId, title: 'Call', content: 'Feels better' };
 const wait = { options: { waitUntilFinished: true } };
+const ivy = { Name: 'Ivy Marsh', DOB: '25/12/1970' };
 const kind = (object: string) => ({ object });
 
 const CASES: Case[] = [
@@ -174,6 +176,20 @@ const CASES: Case[] = [
 		}),
 		{ postcode: 'LS2 2BB', nhs_number: null },
 	],
+	['patient.find', { fullName: 'PRITCHARD, Sian' }, { match: 'found', id: patientId.value }],
+	['patient.import', {}, { outcome: 'created' }, ivy],
+	[
+		'booking.import',
+		{},
+		{ outcome: 'created' },
+		{ ...ivy, Start: inDays(200, '11:00'), Service: 'GP follow-up' },
+	],
+	[
+		'testResult.import',
+		{},
+		{ outcome: 'created' },
+		{ ...ivy, Date: inDays(-1), Test: 'CRP', Result: '<0.5' },
+	],
 	['patient.get', { patientId }, { first_name: 'Siân' }],
 	[
 		'connection.create',
@@ -215,7 +231,9 @@ const CASES: Case[] = [
 		(earlier) => ({ listId, listMemberId: made(earlier, 'listMember.add') }),
 		{ deleted: true },
 	],
+	['listMember.removePatient', { listId, patientId }, { deleted: false }],
 
+	['slot.find', { serviceId, limit: 3 }, { service_name: 'Consultation' }],
 	['slot.getAll', { clinicianId, serviceVariantId, ...fortnight }, kind('availability_slot')],
 	[
 		'slot.getNext',
@@ -272,6 +290,7 @@ const CASES: Case[] = [
 		}),
 		{ status: 'canceled', cancellation_reason: 'too_unwell' },
 	],
+	['booking.find', { patientId }, { match: 'found', patient_id: patientId.value }],
 	['booking.get', { bookingId }, { id: bookingId.value }],
 	[
 		'booking.getAll',
@@ -336,7 +355,11 @@ const CASES: Case[] = [
 		{ formResponseId: byId(SEED.formResponses.scored) },
 		{ total_score: expect.any(Number) },
 	],
-	['formResponse.getAll', { patientId }, { patient_id: patientId.value }],
+	[
+		'formResponse.getAll',
+		{ patientId, filters: { digitalFormId: byId(SEED.forms.scored) } },
+		{ patient_id: patientId.value, digital_form_id: SEED.forms.scored },
+	],
 
 	['letter.create', { ...letter, ...wait }, { object: 'letter', title: 'Discharge' }],
 	['letter.createMany', { ...letter, ...wait }, { object: 'letter', filename: 'report.pdf' }],
@@ -398,12 +421,23 @@ const CASES: Case[] = [
 		{ stage_id: SEED.stages.contacted },
 	],
 	['lead.get', { leadId: byId(SEED.leads.website) }, { id: SEED.leads.website }],
-	['lead.getAll', {}, { stage_name: expect.any(String) }],
+	[
+		'lead.getAll',
+		{
+			filters: { email: lead.email, phoneNumber: lead.phone, stageId: byId(SEED.stages.contacted) },
+		},
+		{ last_name: 'Quill', stage_name: expect.any(String) },
+	],
 	['pipeline.getAll', {}, kind('lead_pipeline')],
 
 	[
 		'invoice.getAll',
 		{ filters: { patientId, bookingId } },
+		{ patient_id: patientId.value, total_major: expect.any(Number) },
+	],
+	[
+		'invoice.get',
+		(earlier) => ({ invoiceId: made(earlier, 'invoice.getAll') }),
 		{ patient_id: patientId.value, total_major: expect.any(Number) },
 	],
 	[
@@ -456,6 +490,11 @@ const CASES: Case[] = [
 			assignees: [{ assignee_type: 'staff_member', assignee_id: SEED.staffMembers.nurse }],
 		},
 	],
+	[
+		'task.getAll',
+		{ filters: { patientId, staffMemberId: byId(SEED.staffMembers.nurse), isCompleted: false } },
+		{ content: 'Call Siân' },
+	],
 
 	[
 		'report.create',
@@ -483,14 +522,16 @@ export const OPERATIONS_EXERCISED = [...new Set(CASES.map(([operation]) => opera
 
 type Run = (
 	what: ReturnType<typeof step>,
+	rows: IDataObject[],
 ) => Promise<Array<{ json: IDataObject; binary?: object }>>;
 
 /** Declares a test for each case. They run in order against one clinic, and fill in the result. */
 export function itRunsEveryOperation(run: Run) {
 	const outputs: Earlier = {};
-	it.each(CASES)('%s', async (operation, parameters, expected) => {
+	it.each(CASES)('%s', async (...[operation, parameters, expected, input = {}]: Case) => {
 		const [first] = await run(
 			step(operation, typeof parameters === 'function' ? parameters(outputs) : parameters),
+			[input],
 		);
 		outputs[operation] = first?.json;
 

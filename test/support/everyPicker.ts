@@ -55,6 +55,13 @@ export const PICKER_CASES: Array<
 	],
 	['searchConnections', step('connection.get', forSian), 'river', SEED.connections.sianGp],
 	['searchBookings', step('booking.get'), '', SEED.bookings.coming],
+	['searchFormResponses', step('formResponse.get'), 'Siân', SEED.formResponses.completed],
+	[
+		'searchConnectionClinicians',
+		step('connection.update', { ...forSian, connectionId: byId(SEED.connections.sian) }),
+		'okaf',
+		SEED.clinicians.okafor,
+	],
 	['searchLetters', step('letter.get'), '', SEED.letters.clinic],
 	['searchNotes', step('note.get'), '', SEED.notes.api],
 	['searchTestResults', step('testResult.get'), '', SEED.testResults.normal],

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { ExecutionLifecycleHooks } from 'n8n-core';
 import type {
 	ICredentialDataDecryptedObject,
+	IRunExecutionData,
 	IWorkflowBase,
 	IWorkflowExecuteAdditionalData,
 } from 'n8n-workflow';
@@ -22,11 +23,12 @@ export type Credentials =
 	ICredentialDataDecryptedObject | ((itemIndex: number) => ICredentialDataDecryptedObject);
 
 /** What n8n's server supplies to n8n-core for one execution. */
-export function additionalDataFor(credentials: Credentials) {
+export function additionalDataFor(credentials: Credentials, saved?: Partial<IRunExecutionData>) {
 	const executionId = String(++executions);
 	return {
 		executionId,
 		hooks: new ExecutionLifecycleHooks('trigger', executionId, {} as IWorkflowBase),
+		getRunExecutionData: async () => saved,
 		credentialsHelper: {
 			getDecrypted: async (...args: unknown[]) => {
 				const { itemIndex = 0 } = (args[6] ?? {}) as { itemIndex?: number };

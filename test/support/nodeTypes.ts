@@ -54,7 +54,9 @@ function find(type: string) {
 	const name = type.replace(`${PACKAGE}.`, '').replace(/Tool$/, '');
 	const node = byName.get(name);
 	if (!node) throw new Error(`Unknown node type ${type}`);
-	return node;
+	if (!type.endsWith('Tool')) return node;
+	// n8n makes a tool of a node by copying it under this name.
+	return { ...node, description: { ...node.description, name: `${name}Tool` } };
 }
 
 export const nodeTypes: INodeTypes = {

@@ -18,6 +18,8 @@ export interface Step {
 	/** Such as `practiceTasks`. */
 	node: string;
 	parameters: IDataObject;
+	/** The node's version; 1 by default. */
+	version?: number;
 }
 
 export interface RunOptions {
@@ -28,16 +30,22 @@ export interface RunOptions {
 	settings?: Partial<INode>;
 	/** Runs the node three times in a loop. */
 	loop?: boolean;
+	workflowId?: string;
+	/** What n8n 2 keeps of an execution through a crash, so that a second run with it is a retry. */
+	origin?: { establishedAt: number; resumeToken?: string };
 }
 
 const NODE_NAME = 'Node';
 
-export function nodeFor({ node, parameters }: Step, settings: Partial<INode> = {}): INode {
+export function nodeFor(
+	{ node, parameters, version = 1 }: Step,
+	settings: Partial<INode> = {},
+): INode {
 	return {
 		id: 'node-under-test',
 		name: NODE_NAME,
 		type: `${PACKAGE}.${node}`,
-		typeVersion: 1,
+		typeVersion: version,
 		position: [0, 0],
 		parameters: structuredClone(parameters) as INodeParameters,
 		credentials: { practicePlatformOAuth2Api: { id: '1', name: 'Clinic' } },
@@ -45,9 +53,9 @@ export function nodeFor({ node, parameters }: Step, settings: Partial<INode> = {
 	};
 }
 
-export function workflowOf(nodes: INode[], connections: IConnections = {}) {
+export function workflowOf(nodes: INode[], connections: IConnections = {}, id = 'workflow') {
 	return new Workflow({
-		id: 'workflow',
+		id,
 		nodes,
 		connections,
 		nodeTypes,
@@ -56,7 +64,7 @@ export function workflowOf(nodes: INode[], connections: IConnections = {}) {
 	});
 }
 
-function workflowAround(step: Step, { settings, loop }: RunOptions) {
+function workflowAround(step: Step, { settings, loop, workflowId }: RunOptions) {
 	const helper = (name: string, type: string) => ({
 		...nodeFor({ node: type, parameters: {} }),
 		id: name,
@@ -72,6 +80,7 @@ function workflowAround(step: Step, { settings, loop }: RunOptions) {
 					[NODE_NAME]: { main: [to('Loop')] },
 				}
 			: { Input: { main: [to(NODE_NAME)] } },
+		workflowId,
 	);
 }
 
@@ -86,7 +95,9 @@ function resultOf(run: IRun) {
 export type RunResult = ReturnType<typeof resultOf>;
 
 function execute(credentials: Credentials, workflow: Workflow, data: IRunExecutionData) {
-	const engine = new WorkflowExecute(additionalDataFor(credentials), 'trigger', data);
+	const { resumeToken } = data;
+	const additionalData = additionalDataFor(credentials, { resumeToken });
+	const engine = new WorkflowExecute(additionalData, 'trigger', data);
 	const running = engine.processRunExecutionData(workflow);
 	return Object.assign(running.then(resultOf), { cancel: () => running.cancel() });
 }
@@ -96,11 +107,13 @@ export function runStep(credentials: Credentials, step: Step, options: RunOption
 	const workflow = workflowAround(step, options);
 	const items = options.items ?? (options.rows ?? [{}]).map((json) => ({ json }));
 	const start = { node: workflow.getNode('Input') as INode, data: { main: [items] }, source: null };
-	return execute(
-		credentials,
-		workflow,
-		createRunExecutionData({ executionData: { nodeExecutionStack: [start] } }),
-	);
+	const data = createRunExecutionData({ executionData: { nodeExecutionStack: [start] } });
+	if (options.origin) {
+		const { establishedAt, resumeToken } = options.origin;
+		data.executionData.runtimeData = { version: 1, establishedAt, source: 'trigger' };
+		data.resumeToken = resumeToken;
+	}
+	return execute(credentials, workflow, data);
 }
 
 /** "Retry execution": a new execution that goes on from the saved data, with the step as it is now. */
@@ -115,6 +128,15 @@ export function retryExecution(credentials: Credentials, { run }: RunResult, ste
 	return execute(credentials, workflow, data);
 }
 
+export function editorContext(credentials: Credentials, step: Step) {
+	const node = nodeFor(step);
+	const additionalData = {
+		...additionalDataFor(credentials),
+		currentNodeParameters: node.parameters,
+	};
+	return new LoadOptionsContext(workflowOf([node]), node, additionalData, 'parameters');
+}
+
 /** Asks a picker as the editor does, with the node's parameters as they stand. */
 export async function search(
 	credentials: Credentials,
@@ -123,13 +145,8 @@ export async function search(
 	text?: string,
 	page?: unknown,
 ) {
-	const node = nodeFor(step);
-	const additionalData = {
-		...additionalDataFor(credentials),
-		currentNodeParameters: node.parameters,
-	};
-	const context = new LoadOptionsContext(workflowOf([node]), node, additionalData, 'parameters');
-	const method = nodeTypes.getByNameAndVersion(node.type).methods?.listSearch?.[picker];
+	const context = editorContext(credentials, step);
+	const method = nodeTypes.getByNameAndVersion(nodeFor(step).type).methods?.listSearch?.[picker];
 	if (!method) throw new Error(`Unknown picker ${picker}`);
 	return await method.call(context, text, page as string);
 }

@@ -1,5 +1,7 @@
 import type { INodePropertyOptions } from 'n8n-workflow';
 
+import type { Booking } from '../../shared/model/records/scheduling';
+
 /** Recalls have no start time, and are listed with no window. */
 export const RECALL_STATUSES = [
 	'awaiting_recall',
@@ -7,6 +9,11 @@ export const RECALL_STATUSES = [
 	'recall_canceled',
 	'recall_expired',
 ];
+
+/** Whether a booking holds a time in the diary. One with no status is still being created. */
+export function isVisit({ status, start_time }: Booking): boolean {
+	return Boolean(status && start_time) && ![...RECALL_STATUSES, 'canceled'].includes(status ?? '');
+}
 
 export const bookingStatuses: INodePropertyOptions[] = [
 	{ name: 'Arrived', value: 'arrived' },

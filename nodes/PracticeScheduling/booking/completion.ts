@@ -1,73 +1,54 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { ApiClient } from '../../shared/api/client';
-import { Failure } from '../../shared/api/failure';
-import { recordsOf } from '../../shared/api/json';
-import { readLists } from '../../shared/api/pages';
-import type { Call } from '../../shared/routing/call';
-import { nextSlot } from '../slot';
+import { Failure, settle } from '../../shared/api/failure';
+import type { Slot } from '../../shared/model/records/scheduling';
+import type { CallOf } from '../../shared/routing/operation';
+import { londonTime } from '../../shared/values/dates';
+import { checkNotPast } from './checks';
+import { bookingAt } from './earlierBooking';
+import type { createFields } from './fields';
+import { fromNextSlot } from './nextFreeSlot';
+import { requireFreeSlot } from './onlyFreeSlot';
+import type { Visit } from './variants';
+import { fromVariant, leftOpen, serviceOfVariant } from './variants';
 
-/** One look at the services for each node run, however many items need it. */
-const servicesByClient = new WeakMap<ApiClient, IDataObject[]>();
+type NewBooking = CallOf<typeof createFields>;
 
-async function servicesOf(api: ApiClient): Promise<IDataObject[]> {
-	const services =
-		servicesByClient.get(api) ??
-		(await readLists(api, [{ path: '/v1/services', scope: 'services.read' }]));
-	servicesByClient.set(api, services);
-	return services;
-}
+/** Refuses a set time that cannot be booked, and gives the place of its slot if one was asked for. */
+async function vetSetTime(call: NewBooking, visit: Visit): Promise<Slot> {
+	const { settings, follows, write } = call;
+	const { start_time, clinician_id } = visit;
+	if (write.mayBeStored) checkNotPast(visit, settings, follows);
 
-async function findVariant({
-	api,
-	values,
-}: Call): Promise<{ service: IDataObject; variant: IDataObject }> {
-	for (const service of await servicesOf(api)) {
-		const variant = recordsOf(service.service_variants).find(
-			({ id }) => id === values.service_variant_id,
-		);
-		if (variant) return { service, variant };
-	}
-	throw new Failure(
-		"'Service Variant' belongs to none of the practice's services",
-		"Choose it from the list, or fill in 'Service' too.",
-	);
-}
-
-async function takeNextSlot(call: Call): Promise<IDataObject> {
-	const { api, values, settings } = call;
-	const clinician = values.clinician_id ?? (await findVariant(call)).variant.clinician_id;
-	if (!clinician) {
+	const slot: Slot | Failure = settings.onlyFreeSlot
+		? await settle(async () => await requireFreeSlot(call, visit))
+		: {};
+	if (slot instanceof Failure) {
+		// Offered other times, a caller who only repeated a request would book a second visit.
+		if (slot.kind !== 'refused' || !(await bookingAt(call, visit))) throw slot;
 		throw new Failure(
-			'The next free slot depends on the clinician, and this variant has none of its own',
-			"Add 'Clinician' under 'Additional Fields'.",
+			`The patient is already booked with this clinician on ${londonTime(start_time)}`,
+			'Nothing more was booked.',
 		);
 	}
-	const slot = await nextSlot(api, {
-		clinician_id: clinician,
-		service_variant_id: values.service_variant_id,
-		from_date: settings.fromDate,
-	});
-	const { start_time, end_time, service_id, location_id } = slot;
-	return { clinician_id: clinician, start_time, end_time, service_id, location_id };
+	write.noteChoice({ start_time, clinician_id });
+	return { location_id: slot.location_id, room_id: slot.room_id };
 }
 
-export async function addService(call: Call): Promise<void> {
-	const { values } = call;
-	if (values.service_variant_id) values.service_id ??= (await findVariant(call)).service.id;
-}
-
-export async function completeNewBooking(call: Call): Promise<void> {
-	const { values, settings, ledger, row } = call;
-	if (settings.timing === 'recall') values.status = 'awaiting_recall';
-	if (settings.timing === 'nextFreeSlot') {
-		// A retry asks for the same slot again: by then the next free one would be a second visit.
-		const choice = ledger.history(row.index).choice ?? (await takeNextSlot(call));
-		ledger.note(row.index, { choice });
-		for (const [key, value] of Object.entries(choice)) {
-			const isNeeded = value && !(key === 'location_id' && values.is_remote);
-			if (isNeeded) values[key] ??= value;
-		}
-	}
-	await addService(call);
+export async function completeNewBooking(call: NewBooking): Promise<IDataObject> {
+	const { api, values, settings, follows } = call;
+	const { timing = 'startTime' } = settings;
+	const slot = timing === 'nextFreeSlot' ? ((await fromNextSlot(call)) as Visit) : {};
+	const visit = { ...values, ...slot };
+	const isCompleted =
+		follows('completesBookings') || (timing === 'startTime' && settings.onlyFreeSlot);
+	const variant = await (isCompleted ? fromVariant : serviceOfVariant)(api, visit);
+	const place =
+		isCompleted && timing === 'startTime' ? await vetSetTime(call, { ...visit, ...variant }) : {};
+	return {
+		...(timing === 'recall' && { status: 'awaiting_recall' }),
+		...slot,
+		...variant,
+		...leftOpen(visit, place),
+	};
 }

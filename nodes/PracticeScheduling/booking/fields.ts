@@ -1,7 +1,22 @@
-import { additionalFields, filters, paging, updateFields } from '../../shared/fields/common';
-import type { Field } from '../../shared/fields/field';
-import { clearable, required, shownWhen } from '../../shared/fields/field';
 import {
+	additionalFields,
+	options,
+	simplify,
+	textFormat,
+	updateFields,
+	writeOptions,
+} from '../../shared/fields/common';
+import {
+	clearable,
+	field,
+	fields,
+	graded,
+	inVersion,
+	required,
+	shownWhen,
+} from '../../shared/fields/field';
+import {
+	bookingId,
 	clinicianId,
 	locationId,
 	patientId,
@@ -9,45 +24,74 @@ import {
 	serviceId,
 	serviceVariantId,
 } from '../../shared/fields/locators';
-import {
-	parseAppointmentTime,
-	parseDate,
-	parseRangeEnd,
-	parseRangeStart,
-} from '../../shared/values/dates';
-import { bookingStatuses, cancellationReasons } from './choices';
+import { parseAppointmentTime, parseDate, parseRangeStart } from '../../shared/values/dates';
+import { roomId } from '../diary';
+import { cancellationReasons } from './choices';
 
-const startTime: Field = {
+const startTime = field({
 	displayName: 'Start Time',
 	name: 'startTime',
 	type: 'dateTime',
 	default: '',
 	description: 'London time, unless the value has an offset of its own',
 	wire: { parse: parseAppointmentTime },
-};
+});
 
-const recallDueDate: Field = {
+const recallDueDate = field({
 	displayName: 'Recall Due Date',
 	name: 'recallDueDate',
 	type: 'dateTime',
 	default: '',
 	description: 'The day by which the patient should be seen again',
 	wire: { parse: parseDate, grade: 'inferred' },
-};
+});
 
-/** Always sent, because the API emails the patient unless it is told not to. */
-export const notifyPatient: Field = {
+const notifyPatient = field({
 	displayName: 'Notify Patient',
 	name: 'notifyPatient',
 	type: 'boolean',
 	default: false,
-	description: 'Whether the practice software emails the patient about this booking',
-	wire: { blankIsDefault: true },
-};
+	description:
+		'Whether the practice software emails the patient about this booking. The booking keeps the choice, for its later changes and its cancellation too.',
+});
 
-const visitFields: Field[] = [
+/** Always sent, because the API emails the patient unless it is told not to. */
+const alwaysNotifyPatient = field({ ...notifyPatient, wire: { blankIsDefault: true } });
+
+const expectedPatientId = field({
+	...patientId,
+	displayName: 'Expected Patient',
+	name: 'expectedPatientId',
+	default: { mode: 'id', value: '' },
+	description:
+		"Refuses a booking that is not this patient's, and tells nothing about it. Set it from the caller whom you identified, and never let an AI model fill it in.",
+	wire: { local: true, neverBlank: true },
+});
+
+const timeOptions = fields(
+	...inVersion(2, {
+		displayName: 'Allow Past Start',
+		name: 'allowPast',
+		type: 'boolean',
+		default: false,
+		description: 'Whether to accept a start that has passed, as when recording an earlier visit',
+		wire: { local: true },
+	}),
+	{
+		displayName: 'Only a Free Slot',
+		name: 'onlyFreeSlot',
+		type: 'boolean',
+		default: false,
+		description:
+			"Whether to refuse a time that is not one of the clinician's free slots. The refusal names the nearest that are.",
+		wire: { local: true, neverBlank: true },
+	},
+);
+
+const visitFields = fields(
 	clinicianId,
 	clearable(locationId),
+	clearable(graded('inferred', roomId)),
 	{
 		displayName: 'End Time',
 		name: 'endTime',
@@ -101,9 +145,9 @@ const visitFields: Field[] = [
 		],
 		default: 'confirmed',
 	},
-];
+);
 
-export const createFields: Field[] = [
+export const createFields = fields(
 	required(patientId),
 	{
 		...serviceId,
@@ -138,27 +182,46 @@ export const createFields: Field[] = [
 		name: 'fromDate',
 		type: 'dateTime',
 		default: '',
-		description: 'The first day to consider. Leave it empty to start from now.',
-		wire: { local: true, parse: parseDate },
+		description:
+			'In London time. Leave it empty to start from now. Version 1 of this node takes only the day.',
+		wire: { local: true, parse: parseRangeStart, version1: { parse: parseDate } },
 	}),
 	...shownWhen('timing', ['recall'], required(recallDueDate)),
-];
-
-export const createExtras: Field = additionalFields(...visitFields);
-
-export const changeFields: Field = updateFields(
-	...visitFields,
-	startTime,
-	recallDueDate,
-	serviceId,
-	serviceVariantId,
-	payorId,
+	alwaysNotifyPatient,
+	additionalFields(...visitFields),
+	simplify,
+	writeOptions(textFormat, ...timeOptions),
 );
 
-export const cancelFields: Field[] = [
+export const getFields = fields(required(bookingId), simplify, options(expectedPatientId));
+
+export const changeFields = fields(
+	required(bookingId),
+	...inVersion(1, alwaysNotifyPatient, {
+		displayName:
+			"This version of the node sends 'Notify Patient' with every update, and the booking keeps it: left off, it also stops the patient's later emails about this booking. A newly added node sends it only when you set it.",
+		name: 'notifyNotice',
+		type: 'notice',
+		default: '',
+	}),
+	updateFields(
+		...visitFields,
+		...inVersion(2, notifyPatient),
+		startTime,
+		recallDueDate,
+		serviceId,
+		serviceVariantId,
+		payorId,
+	),
+	simplify,
+	writeOptions(textFormat, expectedPatientId, ...timeOptions),
+);
+
+export const cancelFields = fields(
+	required(bookingId),
 	{
 		displayName:
-			'Canceling can email the patient and raise a late-cancellation invoice, as the practice has set it up. The API has no switch for either.',
+			"Canceling emails the patient if the booking's 'Notify Patient' is on. To cancel quietly, switch that off with Update first. It can also raise a late-cancellation invoice, as the practice has set it up.",
 		name: 'cancelNotice',
 		type: 'notice',
 		default: '',
@@ -181,44 +244,6 @@ export const cancelFields: Field[] = [
 			description: 'Some practices require one',
 		},
 	),
-];
-
-export const listFields: Field[] = [
-	{
-		displayName: 'From',
-		name: 'startTimeFrom',
-		type: 'dateTime',
-		default: '',
-		description:
-			'The earliest start, in London time. With a recall status in the Status filter, From and To are ignored and every such recall is listed.',
-		wire: { parse: parseRangeStart },
-	},
-	{
-		displayName: 'To',
-		name: 'startTimeTo',
-		type: 'dateTime',
-		default: '',
-		description: 'The latest start. A day with no time includes that whole day.',
-		wire: { parse: parseRangeEnd },
-	},
-	...paging,
-	filters(
-		clinicianId,
-		patientId,
-		{
-			displayName: 'Status',
-			name: 'status',
-			type: 'options',
-			options: bookingStatuses,
-			default: 'confirmed',
-			description: 'Without this filter, canceled bookings are listed too',
-		},
-		{
-			displayName: 'Updated Since',
-			name: 'updatedSince',
-			type: 'dateTime',
-			default: '',
-			wire: { parse: parseRangeStart },
-		},
-	),
-];
+	simplify,
+	writeOptions(expectedPatientId),
+);

@@ -1,14 +1,14 @@
-import { stringOf } from '../../shared/api/json';
-import { timestamp } from '../../shared/api/windows';
 import { simplify } from '../../shared/fields/common';
-import type { TriggerEvent } from '../../shared/polling/event';
+import type { Booking } from '../../shared/model/records/scheduling';
+import type { Subscription } from '../../shared/polling/event';
+import { triggerEvent } from '../../shared/polling/event';
 import { includeNew, isExcluded, isWanted, triggerOptions } from '../../shared/polling/fields';
-import { changes, happens } from '../../shared/polling/rules';
-import { listed } from '../../shared/polling/sources/lists';
+import { changes } from '../../shared/polling/rules/changes';
+import { happens } from '../../shared/polling/rules/happens';
 import { timeOf } from '../../shared/polling/time';
-import { londonTime } from '../../shared/values/dates';
+import { londonTime, timestamp } from '../../shared/values/dates';
 import { simplifyBooking } from '../booking/simplify';
-import { allBookings, canceledRecalls, changedBookings } from './diary';
+import { allBookings, canceledRecalls, changedBookings, diary, untimedRecalls } from './diary';
 import {
 	bookingFilters,
 	cancellationFilters,
@@ -18,12 +18,12 @@ import {
 	rangeOptions,
 } from './fields';
 
-export const bookingCanceled: TriggerEvent = {
+export const bookingCanceled = triggerEvent({
 	name: 'bookingCanceled',
 	fields: [simplify, bookingFilters(...cancellationFilters), triggerOptions(...rangeOptions)],
-	watch: (settings) => ({
-		source: listed(
-			...changedBookings(settings, { query: { status: 'canceled' } }),
+	subscribe: (settings): Subscription<Booking> => ({
+		source: diary(
+			...changedBookings(settings),
 			...(settings.includeRecalls ? [canceledRecalls] : []),
 		),
 		rule: happens(({ status, canceled_at, updated_at }) =>
@@ -31,6 +31,7 @@ export const bookingCanceled: TriggerEvent = {
 				? { at: timeOf(canceled_at ?? updated_at), instance: timeOf(canceled_at) || '' }
 				: undefined,
 		),
+		sample: { source: diary(allBookings(settings, { status: 'canceled' })) },
 		matches: (booking) =>
 			passesBookingFilters(booking, settings) &&
 			isWanted(booking.cancellation_reason, settings.cancellationReasons) &&
@@ -43,28 +44,32 @@ export const bookingCanceled: TriggerEvent = {
 			cancellation_source: record.cancellation_source ?? null,
 		}),
 	}),
-};
+});
 
-export const bookingCreated: TriggerEvent = {
+export const bookingCreated = triggerEvent({
 	name: 'bookingCreated',
 	fields: [simplify, bookingFilters(), triggerOptions(...rangeOptions)],
-	watch: (settings) => ({
-		source: listed(...changedBookings(settings)),
-		// A booking has no status until it has been created in full.
-		rule: happens(({ status, created_at }) => (status ? { at: timeOf(created_at) } : undefined)),
+	subscribe: (settings): Subscription<Booking> => ({
+		source: diary(...changedBookings(settings), untimedRecalls),
+		rule: happens(({ status, start_time, created_at }) =>
+			// A booking has no status until it has been created in full.
+			status ? { at: timeOf(created_at), isAwaited: !start_time, isFilteredOnce: true } : undefined,
+		),
+		sample: { source: diary(allBookings(settings)) },
 		matches: (booking) => passesBookingFilters(booking, settings),
 		simplify: simplifyBooking,
 	}),
-};
+});
 
-export const bookingRescheduled: TriggerEvent = {
+export const bookingRescheduled = triggerEvent({
 	name: 'bookingRescheduled',
 	fields: [comparisonNotice, simplify, bookingFilters(), triggerOptions(...rangeOptions)],
-	watch: (settings) => ({
-		source: listed(...changedBookings(settings), allBookings(settings)),
-		rule: changes(({ status, start_time }) =>
-			status && timeOf(start_time) ? timestamp(timeOf(start_time)) : undefined,
-		),
+	subscribe: (settings): Subscription<Booking> => ({
+		source: diary(...changedBookings(settings), allBookings(settings)),
+		rule: changes({
+			valueOf: ({ status, start_time }) =>
+				status && timeOf(start_time) ? timestamp(timeOf(start_time)) : undefined,
+		}),
 		matches: (booking) => booking.status !== 'canceled' && passesBookingFilters(booking, settings),
 		simplify: simplifyBooking,
 		extras: ({ previous }) => ({
@@ -72,9 +77,9 @@ export const bookingRescheduled: TriggerEvent = {
 			previous_start_time_london: londonTime(previous),
 		}),
 	}),
-};
+});
 
-export const bookingStatusChanged: TriggerEvent = {
+export const bookingStatusChanged = triggerEvent({
 	name: 'bookingStatusChanged',
 	fields: [
 		newStatuses,
@@ -83,12 +88,16 @@ export const bookingStatusChanged: TriggerEvent = {
 		bookingFilters(),
 		triggerOptions(includeNew, ...rangeOptions),
 	],
-	watch: (settings) => ({
+	subscribe: ({ statuses, ...settings }): Subscription<Booking> => ({
 		// Arrivals and no-shows are marked after the start, and should be seen at the next poll too.
-		source: listed(...changedBookings(settings, { nearDaysBack: 1 }), allBookings(settings)),
-		rule: changes(({ status }) => stringOf(status), settings),
+		source: diary(...changedBookings(settings, { nearDaysBack: 1 }), allBookings(settings)),
+		rule: changes({
+			valueOf: ({ status }) => status || undefined,
+			firesFor: (status) => isWanted(status, statuses),
+			includeNew: settings.includeNew,
+		}),
 		matches: (booking) => passesBookingFilters(booking, settings),
 		simplify: simplifyBooking,
 		extras: ({ previous }) => ({ previous_status: previous }),
 	}),
-};
+});

@@ -1,25 +1,33 @@
-import type { IDataObject } from 'n8n-workflow';
-
-import { recordOf } from '../../shared/api/json';
+import type { Collection } from '../../shared/fields/common';
 import { filters } from '../../shared/fields/common';
 import type { Field } from '../../shared/fields/field';
+import { field, fields } from '../../shared/fields/field';
 import { clinicianId, locationId, serviceId } from '../../shared/fields/locators';
+import type { ParametersOf } from '../../shared/fields/reading';
+import type { Booking } from '../../shared/model/records/scheduling';
 import { isWanted } from '../../shared/polling/fields';
+import { InvalidValue } from '../../shared/values/invalidValue';
 import { parseNumber, wholeNumberBetween } from '../../shared/values/numbers';
-import { Refusal } from '../../shared/values/refusal';
 import { bookingStatuses, cancellationReasons, RECALL_STATUSES } from '../booking/choices';
 
 const MAX_HOURS = 720;
 
-export function bookingFilters(...fields: Field[]): Field {
-	return filters(clinicianId, locationId, serviceId, ...fields);
+const placeFilters = fields(clinicianId, locationId, serviceId);
+
+export function bookingFilters<const F extends Field[]>(
+	...fields: F
+): Collection<[...typeof placeFilters, ...F]> {
+	return filters(...placeFilters, ...fields);
 }
 
-export function passesBookingFilters(booking: IDataObject, settings: IDataObject): boolean {
+export function passesBookingFilters(
+	booking: Booking,
+	settings: ParametersOf<[...typeof placeFilters, typeof liveStatuses]>,
+): boolean {
 	return (
-		isWanted(recordOf(booking.clinician).id, settings.clinicianId) &&
-		isWanted(recordOf(booking.location).id, settings.locationId) &&
-		isWanted(recordOf(booking.service).id, settings.serviceId) &&
+		isWanted(booking.clinician?.id, settings.clinicianId) &&
+		isWanted(booking.location?.id, settings.locationId) &&
+		isWanted(booking.service?.id, settings.serviceId) &&
 		isWanted(booking.status, settings.statuses)
 	);
 }
@@ -28,31 +36,31 @@ const diaryStatuses = bookingStatuses.filter(
 	({ value }) => !RECALL_STATUSES.includes(String(value)),
 );
 
-export const newStatuses: Field = {
+export const newStatuses = field({
 	displayName: 'New Status',
 	name: 'statuses',
 	type: 'multiOptions',
 	options: diaryStatuses,
 	default: [],
 	description: 'Fire when the status becomes one of these. With none chosen, any change fires.',
-};
+});
 
-export const comparisonNotice: Field = {
+export const comparisonNotice = field({
 	displayName:
-		'Changes can only be found by comparing. The first reading only notes each booking, and several changes between two readings count as one. Polling each minute, expect a delay of a minute for visits in the next 4 weeks, and up to 5 minutes for others.',
+		'Changes can only be found by comparing. The first reading takes a minute for every 1,500 visits, the coming ones first, and a change before it gets to a visit is lost. Several changes between two readings count as one. Polling each minute, expect a delay of up to 2 minutes for visits in the next 4 weeks, and up to 5 minutes for others. Switching the workflow off and on forgets changes not yet found.',
 	name: 'delayNotice',
 	type: 'notice',
 	default: '',
-};
+});
 
-export const liveStatuses: Field = {
+export const liveStatuses = field({
 	displayName: 'Status',
 	name: 'statuses',
 	type: 'multiOptions',
 	options: diaryStatuses.filter(({ value }) => value !== 'canceled'),
 	default: [],
 	description: 'Only bookings that have one of these statuses',
-};
+});
 
 const cancellationSources = [
 	{ name: 'API', value: 'api', description: 'A workflow or another integration' },
@@ -62,7 +70,7 @@ const cancellationSources = [
 	{ name: 'Staff Member', value: 'staff_member' },
 ];
 
-export const cancellationFilters: Field[] = [
+export const cancellationFilters = fields(
 	{
 		displayName: 'Only These Reasons',
 		name: 'cancellationReasons',
@@ -101,9 +109,9 @@ export const cancellationFilters: Field[] = [
 		default: false,
 		description: 'Whether a canceled recall, which has no appointment time, also counts',
 	},
-];
+);
 
-export const rangeOptions: Field[] = [
+export const rangeOptions = fields(
 	{
 		displayName: 'Days Ahead',
 		name: 'daysAhead',
@@ -111,7 +119,7 @@ export const rangeOptions: Field[] = [
 		typeOptions: { minValue: 1, maxValue: 1825 },
 		default: 365,
 		description:
-			'Watch bookings that start up to this many days from now. Every 30 days cost one more request each 4 minutes.',
+			'Watch bookings that start up to this many days from now. A visit that is moved further off goes unnoticed until it is this near again. Every 30 days cost one more request each 4 minutes.',
 		wire: { parse: wholeNumberBetween(1, 1825) },
 	},
 	{
@@ -123,17 +131,20 @@ export const rangeOptions: Field[] = [
 		description: 'Watch bookings that started up to this many days ago',
 		wire: { parse: wholeNumberBetween(0, 1825) },
 	},
-];
+);
 
 function hoursFrom(min: number): (value: unknown) => number {
 	return (value) => {
 		const hours = parseNumber(value);
 		if (hours >= min && hours <= MAX_HOURS) return hours;
-		throw new Refusal('is out of range', `Give a number of hours from ${min} to ${MAX_HOURS}.`);
+		throw new InvalidValue(
+			'is out of range',
+			`Give a number of hours from ${min} to ${MAX_HOURS}.`,
+		);
 	};
 }
 
-export const hoursBefore: Field = {
+export const hoursBefore = field({
 	displayName: 'Hours Before Start',
 	name: 'hoursBefore',
 	type: 'number',
@@ -142,9 +153,9 @@ export const hoursBefore: Field = {
 	default: 24,
 	description: 'A visit that is booked or moved at shorter notice fires at once',
 	wire: { parse: hoursFrom(0.25) },
-};
+});
 
-export const hoursAfter: Field = {
+export const hoursAfter = field({
 	displayName: 'Hours After End',
 	name: 'hoursAfter',
 	type: 'number',
@@ -154,4 +165,4 @@ export const hoursAfter: Field = {
 	description:
 		"Canceled visits never fire. Those marked 'Did Not Attend' fire only if the Status filter names them.",
 	wire: { parse: hoursFrom(0) },
-};
+});

@@ -1,16 +1,15 @@
-import type { IDataObject } from 'n8n-workflow';
-
-import { stringOf } from '../../shared/api/json';
 import { DAY_MS } from '../../shared/api/windows';
 import { simplify } from '../../shared/fields/common';
-import type { TriggerEvent } from '../../shared/polling/event';
+import type { Booking } from '../../shared/model/records/scheduling';
+import type { Subscription } from '../../shared/polling/event';
+import { triggerEvent } from '../../shared/polling/event';
 import { triggerOptions } from '../../shared/polling/fields';
-import { happens } from '../../shared/polling/rules';
-import { BOOKINGS, bookingsStarting } from '../../shared/polling/sources/bookings';
-import { listed, sweep } from '../../shared/polling/sources/lists';
+import { sweep } from '../../shared/polling/feeds/sweep';
+import { happens } from '../../shared/polling/rules/happens';
+import type { Rule } from '../../shared/polling/rules/rule';
 import { dayOf, HOUR_MS, latest, timeOf } from '../../shared/polling/time';
 import { simplifyBooking } from '../booking/simplify';
-import { endedBookings } from './diary';
+import { comingBookings, diary, endedBookings, recalls } from './diary';
 import {
 	bookingFilters,
 	hoursAfter,
@@ -19,41 +18,48 @@ import {
 	passesBookingFilters,
 } from './fields';
 
-function isLive({ status }: IDataObject): boolean {
+function isLive({ status }: Booking): boolean {
 	return Boolean(status) && status !== 'canceled';
 }
 
-export const bookingStartsSoon: TriggerEvent = {
+const SAMPLE_NOTICE_MS = 30 * DAY_MS;
+
+function startsWithin(noticeMs: number): Rule<Booking> {
+	return happens(({ start_time, updated_at }, now) => {
+		const start = timeOf(start_time);
+		const isDue = now < start && start - noticeMs <= now;
+		// A visit booked or moved at short notice became due when that was done.
+		const at = latest(start - noticeMs, timeOf(updated_at));
+		return isDue ? { at, instance: start, about: start, lasts: true } : undefined;
+	});
+}
+
+export const bookingStartsSoon = triggerEvent({
 	name: 'bookingStartsSoon',
 	fields: [hoursBefore, simplify, bookingFilters(liveStatuses), triggerOptions()],
-	watch: (settings) => {
-		const noticeMs = Number(settings.hoursBefore) * HOUR_MS;
+	subscribe: (settings): Subscription<Booking> => {
+		const noticeMs = settings.hoursBefore * HOUR_MS;
 		return {
-			source: listed({
-				name: 'coming',
-				lists: ({ now, isTest }) => bookingsStarting(now, now + (isTest ? 30 * DAY_MS : noticeMs)),
-			}),
-			rule: happens(({ start_time, updated_at }, { now, isTest }) => {
-				const start = timeOf(start_time);
-				const isDue = now < start && (isTest || start - noticeMs <= now);
-				// A visit booked or moved at short notice became due when that was done.
-				const at = latest(start - noticeMs, timeOf(updated_at));
-				return isDue ? { at, instance: start, lasts: true } : undefined;
-			}),
+			source: diary(comingBookings(noticeMs)),
+			rule: startsWithin(noticeMs),
+			sample: {
+				source: diary(comingBookings(SAMPLE_NOTICE_MS)),
+				rule: startsWithin(SAMPLE_NOTICE_MS),
+			},
 			matches: (booking) => isLive(booking) && passesBookingFilters(booking, settings),
 			simplify: simplifyBooking,
 		};
 	},
-};
+});
 
-export const bookingEnded: TriggerEvent = {
+export const bookingEnded = triggerEvent({
 	name: 'bookingEnded',
 	fields: [hoursAfter, simplify, bookingFilters(liveStatuses), triggerOptions()],
-	watch: (settings) => {
-		const agoMs = Number(settings.hoursAfter) * HOUR_MS;
+	subscribe: (settings): Subscription<Booking> => {
+		const agoMs = settings.hoursAfter * HOUR_MS;
 		return {
-			source: listed(...endedBookings(agoMs)),
-			rule: happens(({ start_time, end_time }, { now }) => {
+			source: diary(...endedBookings(agoMs)),
+			rule: happens(({ start_time, end_time }, now) => {
 				const at = timeOf(end_time ?? start_time) + agoMs;
 				// Correcting its times leaves it the same visit. Moving it to another day does not.
 				return at <= now ? { at, instance: dayOf(timeOf(start_time)) } : undefined;
@@ -65,20 +71,20 @@ export const bookingEnded: TriggerEvent = {
 			simplify: simplifyBooking,
 		};
 	},
-};
+});
 
-export const recallOverdue: TriggerEvent = {
+export const recallOverdue = triggerEvent({
 	name: 'recallOverdue',
 	fields: [simplify, bookingFilters(), triggerOptions()],
-	watch: (settings) => ({
-		source: sweep({ ...BOOKINGS, query: { status: 'overdue_for_recall' } }),
-		rule: happens(({ status, recall_due_date, updated_at }, { now }) => {
+	subscribe: (settings): Subscription<Booking> => ({
+		source: sweep({ request: recalls('overdue_for_recall'), isOrderedByCreation: false }),
+		rule: happens(({ status, recall_due_date, updated_at }, now) => {
 			if (status !== 'overdue_for_recall') return undefined;
 			// No field says when it became overdue: at the end of its day, or with its last change.
 			const at = latest(Math.min(timeOf(recall_due_date) + DAY_MS, now), timeOf(updated_at));
-			return { at, instance: stringOf(recall_due_date), lasts: true };
+			return { at, instance: recall_due_date || undefined, lasts: true };
 		}),
 		matches: (booking) => passesBookingFilters(booking, settings),
 		simplify: simplifyBooking,
 	}),
-};
+});

@@ -1,53 +1,53 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import type { Endpoint, PathIds } from '../model/endpoint';
+import { pathTo } from '../model/endpoint';
+import { absence } from './absence';
 import type { Account } from './account';
-import { failureFromReply, isSuccess, notThisApi } from './errors';
+import { failureFromReply, isReplay, isSuccess, notThisApi } from './errors';
 import { Failure, settle } from './failure';
 import type { HttpReply, HttpRequest } from './http';
-import { exchange, timedOut } from './http';
-import { parseRecord } from './json';
-import type { Limit } from './pacing';
+import { exchange, jsonOf, timedOut } from './http';
+import type { Claim, Limit, Release } from './pacing';
 import { pacerFor } from './pacing';
-import type { Patience } from './retry';
+import type { Body } from './payload';
+import { Payload } from './payload';
+import type { Deadline, RetryPolicy } from './retry';
 import { withRetries } from './retry';
 import { accessToken, discardToken, TOKEN_TIMEOUT_MS } from './token';
 import { until } from './waiting';
 
-export type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
-
-export interface ApiRequest {
-	method?: Method;
-	/** Starts with `/v1/`. */
-	path: string;
+export interface ApiRequest<Reply = unknown> {
+	endpoint: Endpoint<Reply>;
+	ids?: PathIds;
 	/** An array repeats its key. */
 	query?: IDataObject;
-	body?: IDataObject;
+	body?: Body;
 	idempotencyKey?: string;
-	/** Named in the advice when the API answers 403. */
-	scope?: string;
 	/** The part of the rate limit that this request may fill; all of it by default. */
 	paceShare?: number;
 }
 
-export interface ApiResponse {
+export interface ApiResponse<Reply = unknown> {
 	status: number;
-	body: IDataObject;
+	/** Checked against the endpoint's declaration. */
+	body: Reply;
+	/** The API only repeated what it had answered under the same idempotency key. */
+	isReplay?: boolean;
 	/** The server's clock in epoch milliseconds, to the second, where it sent a Date header. */
 	serverTime?: number;
 }
 
 /** What `pages` and other helpers need, so that a caller can count or limit their requests. */
 export interface Sender {
-	send(request: ApiRequest): Promise<ApiResponse>;
+	send<Reply>(request: ApiRequest<Reply>): Promise<ApiResponse<Reply>>;
 }
 
 const SLOWEST_UPLOAD_BYTES_PER_MS = 50;
 
-function limitOf({ method = 'GET', path }: ApiRequest): Limit {
-	if (method === 'GET') return 'requestsPerMinute';
-	return method === 'POST' && path === '/v1/patients'
-		? 'patientCreatesPerMinute'
-		: 'writesPerMinute';
+function limitOf({ endpoint }: ApiRequest): Limit {
+	if (endpoint.method === 'GET') return 'requestsPerMinute';
+	return endpoint.createsPatient ? 'patientCreatesPerMinute' : 'writesPerMinute';
 }
 
 function queryString(query: IDataObject = {}): string {
@@ -61,15 +61,25 @@ function queryString(query: IDataObject = {}): string {
 	return params.size > 0 ? `?${params.toString()}` : '';
 }
 
-function toResponse(reply: HttpReply, { method }: ApiRequest): ApiResponse {
-	const isEmptyByDesign = reply.body.length === 0 && (reply.status === 204 || method === 'DELETE');
-	const body = isEmptyByDesign ? {} : parseRecord(reply.body);
+function toResponse<Reply>(reply: HttpReply, { endpoint }: ApiRequest<Reply>): ApiResponse<Reply> {
+	const isEmptyByDesign =
+		reply.body.length === 0 && (reply.status === 204 || endpoint.method === 'DELETE');
+	const body = endpoint.reply(isEmptyByDesign ? {} : jsonOf(reply));
 	if (!body) throw notThisApi(reply);
 	return {
 		status: reply.status,
 		body,
+		isReplay: isReplay(reply),
 		serverTime: Date.parse(reply.headers.date ?? '') || undefined,
 	};
+}
+
+/** A deadline is for an API that does not answer, so time spent in the queue puts it off. */
+async function offTheClock<T>(deadline: Deadline, waiting: Promise<T>): Promise<T> {
+	const since = Date.now();
+	const result = await waiting;
+	deadline.at += Date.now() - since;
+	return result;
 }
 
 /** Sends requests for one node run, poll or search: paced, authenticated and retried. */
@@ -80,38 +90,40 @@ export class ApiClient implements Sender {
 	constructor(
 		readonly http: HttpRequest,
 		readonly account: Account,
-		readonly patience: Patience,
+		readonly retryPolicy: RetryPolicy,
 	) {}
 
-	async send(request: ApiRequest): Promise<ApiResponse> {
-		// Serialized once, so that every try carries the same bytes.
-		const body = request.body && Buffer.from(JSON.stringify(request.body));
-		return await withRetries(this.patience, async (deadline) => {
-			let { reply, token } = await this.attempt(request, body, deadline);
+	async send<Reply>(request: ApiRequest<Reply>): Promise<ApiResponse<Reply>> {
+		const payload = new Payload(request.body);
+		return await withRetries(this.retryPolicy, async (deadline) => {
+			let { reply, token } = await this.attempt(request, payload, deadline);
 			// A second 401 ends the request. The new token may still expire during a later wait.
 			if (reply.status === 401) {
 				discardToken(this.account, token);
-				({ reply, token } = await this.attempt(request, body, deadline));
+				({ reply, token } = await this.attempt(request, payload, deadline));
 			}
 			if (isSuccess(reply)) return toResponse(reply, request);
 
 			const secrets = [token, this.account.clientSecret];
-			const failure = failureFromReply(reply, { scope: request.scope, secrets });
+			const failure =
+				absence(request.endpoint, reply.status) ??
+				failureFromReply(reply, { scope: request.endpoint.scope, secrets });
 			if (reply.status === 429) {
+				payload.giveBack();
 				pacerFor(this.account).hold(limitOf(request), failure.retryAfterMs ?? 0);
 			}
 			throw failure;
 		});
 	}
 
-	async token(deadline: number = this.patience.deadline()): Promise<string> {
+	async token(deadline: number = this.retryPolicy.deadline()): Promise<string> {
 		if (this.tokenRefusal) throw this.tokenRefusal;
 		// The token request is shared, so a caller that gives up leaves it running for the others.
 		const shared = accessToken(this.http, this.account);
 		const leftMs = Math.max(1, Math.ceil(deadline - Date.now()));
 		const timeout = leftMs < TOKEN_TIMEOUT_MS ? AbortSignal.timeout(leftMs) : undefined;
 		const inTime = until(shared, timeout, () => timedOut(leftMs));
-		const token = await settle(async () => await until(inTime, this.patience.signal));
+		const token = await settle(async () => await until(inTime, this.retryPolicy.signal));
 		if (!(token instanceof Failure)) return token;
 
 		// Whatever became of the token request, the request that needed it was not sent.
@@ -120,25 +132,45 @@ export class ApiClient implements Sender {
 		throw failure;
 	}
 
+	private async waitForTurn(
+		wanted: Pick<Claim, 'limit' | 'isWriteOnly'>,
+		{ paceShare = 1 }: ApiRequest,
+		deadline: Deadline,
+	): Promise<Release> {
+		const { account, retryPolicy } = this;
+		const pacer = pacerFor(account);
+		const claim = { ...wanted, pace: account.pace, share: paceShare };
+		if (retryPolicy.jumpsQueue)
+			return await pacer.acquire({ ...claim, deadline: deadline.at }, retryPolicy);
+		return await offTheClock(
+			deadline,
+			pacer.acquire({ ...claim, deadline: Infinity }, retryPolicy),
+		);
+	}
+
 	private async attempt(
 		request: ApiRequest,
-		body: Buffer | undefined,
-		deadline: number,
+		payload: Payload,
+		deadline: Deadline,
 	): Promise<{ reply: HttpReply; token: string }> {
-		const { account, patience } = this;
-		const release = await pacerFor(account).acquire(
-			{ limit: limitOf(request), pace: account.pace, share: request.paceShare ?? 1, deadline },
-			patience,
-		);
+		const { account, retryPolicy } = this;
+		// Writes that held request slots while they made their bodies could leave none for their look-ups.
+		const isWriteOnly = payload.isUnmade;
+		const turns = [
+			await this.waitForTurn({ limit: limitOf(request), isWriteOnly }, request, deadline),
+		];
 		let token: string | undefined;
 		try {
-			token = await this.token(deadline);
+			const body = await offTheClock(deadline, payload.take());
+			if (isWriteOnly)
+				turns.push(await this.waitForTurn({ limit: 'requestsPerMinute' }, request, deadline));
+			token = await this.token(deadline.at);
 			const uploadMs = (body?.length ?? 0) / SLOWEST_UPLOAD_BYTES_PER_MS;
 			const reply = await exchange(
 				this.http,
 				{
-					method: request.method ?? 'GET',
-					url: account.baseUrl + request.path + queryString(request.query),
+					method: request.endpoint.method,
+					url: account.baseUrl + pathTo(request.endpoint, request.ids) + queryString(request.query),
 					headers: {
 						Accept: 'application/json',
 						Authorization: `Bearer ${token}`,
@@ -147,12 +179,12 @@ export class ApiClient implements Sender {
 					},
 					body,
 				},
-				Math.min(patience.attemptTimeoutMs + uploadMs, deadline - Date.now()),
-				patience.signal,
+				Math.min(retryPolicy.attemptTimeoutMs + uploadMs, deadline.at - Date.now()),
+				retryPolicy.signal,
 			);
 			return { reply, token };
 		} finally {
-			release(token !== undefined);
+			for (const release of turns) release(token !== undefined);
 		}
 	}
 }

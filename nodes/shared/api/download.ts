@@ -2,8 +2,8 @@ import { isLoopback } from './account';
 import type { ApiClient } from './client';
 import { isSuccess } from './errors';
 import { Failure } from './failure';
-import type { HttpReply } from './http';
-import { exchange } from './http';
+import type { ByteStream, HttpReply } from './http';
+import { exchangeStream } from './http';
 import { withRetries } from './retry';
 
 const MAX_REDIRECTS = 5;
@@ -21,7 +21,7 @@ function checkedUrl(link: string, from: string, baseUrl: string): string {
 	);
 }
 
-function hostFailure({ status }: HttpReply): Failure {
+function hostFailure(status: number): Failure {
 	return new Failure(
 		`The file could not be downloaded (HTTP ${status})`,
 		'Links to files are short-lived. Run the node again to get a fresh one.',
@@ -29,17 +29,40 @@ function hostFailure({ status }: HttpReply): Failure {
 	);
 }
 
-/** Fetches a signed link. The link is its own permission, so no request here carries the token. */
-export async function download(api: ApiClient, link: string): Promise<HttpReply> {
-	const { http, account, patience } = api;
-	return await withRetries(patience, async (deadline) => {
+/**
+ * Streams a signed link's file into `store`, again from its start if it breaks off. The link is its
+ * own permission, so no request here carries the token.
+ */
+export async function download<Stored>(
+	{ http, account, retryPolicy }: ApiClient,
+	link: string,
+	store: (reply: HttpReply<ByteStream>) => Promise<Stored>,
+): Promise<Stored> {
+	async function read(
+		reply: HttpReply<ByteStream>,
+	): Promise<{ stored: Stored } | { unread: HttpReply<unknown> }> {
+		return isSuccess(reply) ? { stored: await store(reply) } : { unread: reply };
+	}
+
+	return await withRetries(retryPolicy, async (deadline) => {
 		let url = checkedUrl(link, account.baseUrl, account.baseUrl);
 		for (let redirects = 0; ; redirects++) {
-			const timeoutMs = Math.min(DOWNLOAD_TIMEOUT_MS, deadline - Date.now());
-			const reply = await exchange(http, { method: 'GET', url }, timeoutMs, patience.signal);
-			if (isSuccess(reply)) return reply;
-			const { location } = reply.headers;
-			if (reply.status >= 400 || !location || redirects === MAX_REDIRECTS) throw hostFailure(reply);
+			const timeoutMs = Math.min(DOWNLOAD_TIMEOUT_MS, deadline.at - Date.now());
+			const result = await exchangeStream(
+				http,
+				{ method: 'GET', url },
+				timeoutMs,
+				retryPolicy.signal,
+				read,
+			);
+			if (result instanceof Failure) throw result;
+			if ('stored' in result) return result.stored;
+
+			const {
+				status,
+				headers: { location },
+			} = result.unread;
+			if (status >= 400 || !location || redirects === MAX_REDIRECTS) throw hostFailure(status);
 			url = checkedUrl(location, url, account.baseUrl);
 		}
 	});

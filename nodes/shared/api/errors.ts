@@ -1,9 +1,12 @@
-import type { IDataObject } from 'n8n-workflow';
-
+import type { ApiError } from '../model/records/envelopes';
+import { errorReply } from '../model/records/envelopes';
 import type { FailureKind } from './failure';
 import { Failure } from './failure';
 import type { HttpReply } from './http';
-import { parseRecord, recordOf, recordsOf, stringOf } from './json';
+import { jsonOf } from './http';
+import type { Problem } from './problems';
+import { explain } from './problems';
+import { redact } from './secrets';
 
 export interface ErrorContext {
 	/** The scope that the endpoint needs, where it is known. */
@@ -12,14 +15,9 @@ export interface ErrorContext {
 	secrets: string[];
 }
 
-const MAX_QUOTED_LENGTH = 2000;
+const MAX_QUOTED_LENGTH = 500;
+const MAX_QUOTED_PROBLEMS = 20;
 const CHECK_BASE_URL = 'Check that the base URL in the credential is the address of the API.';
-
-export function redact(text: string, secrets: string[]): string {
-	return secrets
-		.flatMap((secret) => [secret, encodeURIComponent(secret)])
-		.reduce((clean, secret) => clean.replaceAll(secret, '[hidden]'), text);
-}
 
 export function withRequestId(advice: string, { headers }: HttpReply): string {
 	// The header's first word varies by deployment.
@@ -45,12 +43,17 @@ function retryAfterMs({ status, headers }: HttpReply): number | undefined {
 	return status === 409 ? 1000 : undefined;
 }
 
-/** The API's own explanation, with every field that it names. */
-function explanation(error: IDataObject): string {
-	const parts = [error, ...recordsOf(error.errors)].map(({ param, message }) =>
-		[stringOf(param), stringOf(message)?.replace(/\.$/, '')].filter(Boolean).join(': '),
-	);
-	return [...new Set(parts.filter(Boolean))].join('; ');
+/** Where the API lists its problems, its own message only sums them up. */
+function problemsIn(error: ApiError, secrets: string[]): Problem[] {
+	const quote = (text?: string | null): string =>
+		redact(text ?? '', secrets)
+			.slice(0, MAX_QUOTED_LENGTH)
+			.replace(/\.$/, '');
+	const listed = error.errors?.filter(({ message }) => message) ?? [];
+	return (listed.length > 0 ? listed : [error])
+		.slice(0, MAX_QUOTED_PROBLEMS)
+		.map(({ param, message }) => ({ param: quote(param), message: quote(message) }))
+		.filter(({ param, message }) => param || message);
 }
 
 function headline(status: number, scope: string | undefined): [message: string, advice: string] {
@@ -88,7 +91,23 @@ export function notThisApi(reply: HttpReply, what = 'is not JSON'): Failure {
 	);
 }
 
-export function isSuccess({ status }: HttpReply): boolean {
+/** Every refusal of the API itself comes in its error envelope. */
+function blocked(reply: HttpReply): Failure {
+	return new Failure(
+		'The request was blocked before it reached the API (HTTP 403)',
+		withRequestId(
+			`${CHECK_BASE_URL} If it is, a firewall or proxy turned n8n away: ask whoever runs your network, or the provider, to allow n8n's IP address.`,
+			reply,
+		),
+		{ kind: 'malformed' },
+	);
+}
+
+export function isReplay({ headers }: HttpReply): boolean {
+	return headers['idempotency-replayed'] === 'true';
+}
+
+export function isSuccess({ status }: HttpReply<unknown>): boolean {
 	return status >= 200 && status < 300;
 }
 
@@ -96,13 +115,15 @@ export function failureFromReply(reply: HttpReply, { scope, secrets }: ErrorCont
 	const { status } = reply;
 	if (status < 400) return notThisApi(reply, 'is a redirect');
 
-	const body = parseRecord(reply.body);
-	const error = recordOf(body?.error);
-	const code = stringOf(error.code);
+	const body = errorReply(jsonOf(reply));
+	const error = body?.error ?? {};
+	const code = error.code || undefined;
 	const kind = kindOf(status, code);
-	const said = redact(explanation(error), secrets).slice(0, MAX_QUOTED_LENGTH);
+	const problems = problemsIn(error, secrets);
+	const said = explain(problems);
+	if (status === 403 && !body?.error) return blocked(reply);
 	// Another site refuses in its own way, and advice about scopes or ids would mislead.
-	const isPage = !body && reply.body.length > 0 && status <= 403;
+	const isPage = !body && reply.body.length > 0 && status < 403;
 	if (isPage || (!said && [404, 405].includes(status))) {
 		return notThisApi(reply, 'is not an API error');
 	}
@@ -112,7 +133,9 @@ export function failureFromReply(reply: HttpReply, { scope, secrets }: ErrorCont
 		kind,
 		status,
 		code,
+		problems,
 		retryAfterMs: retryAfterMs(reply),
+		isReplay: isReplay(reply),
 		outcomeUnknown: kind === 'unavailable' || (kind === 'throttled' && status === 409),
 	});
 }

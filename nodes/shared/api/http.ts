@@ -1,24 +1,45 @@
-import type { IHttpRequestOptions, IN8nHttpFullResponse } from 'n8n-workflow';
+import type {
+	BinaryHelperFunctions,
+	IHttpRequestHelper,
+	IHttpRequestOptions,
+	IN8nHttpFullResponse,
+} from 'n8n-workflow';
+import { jsonParse } from 'n8n-workflow';
 
-import { Failure } from './failure';
+import { Failure, settle } from './failure';
 import { canceled } from './waiting';
 
 /** n8n's `helpers.httpRequest`, which applies the instance's proxy and egress rules. */
 export type HttpRequest = (options: IHttpRequestOptions) => Promise<unknown>;
 
-export interface HttpReply {
+/** Node's `Readable`, whose module a community node may not import. */
+export type ByteStream = Exclude<Parameters<BinaryHelperFunctions['binaryToBuffer']>[0], Buffer>;
+
+export interface HttpReply<Body = Buffer> {
 	status: number;
 	headers: Record<string, string | undefined>;
-	body: Buffer;
+	body: Body;
 }
 
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH)$/;
 const CONNECTION_LOST =
 	/^(ECONN|EPIPE|ETIMEDOUT|ESOCKET|ERR_(BAD_RESPONSE|NETWORK|STREAM)|HPE_|Z_)/;
 
+export function httpOf(
+	{ helpers }: IHttpRequestHelper,
+	network: Partial<IHttpRequestOptions> = {},
+): HttpRequest {
+	return async (options) => (await helpers.httpRequest({ ...options, ...network })) as unknown;
+}
+
+/** Null where the body is not JSON. */
+export function jsonOf({ body }: HttpReply): unknown {
+	return jsonParse<unknown>(body.toString(), { fallbackValue: null });
+}
+
 export function timedOut(ms: number): Failure {
 	return new Failure(
-		`The API did not answer within ${Math.ceil(ms / 1000)} s`,
+		`The API did not answer within ${Math.max(1, Math.ceil(ms / 1000))} s`,
 		'It may be overloaded or down. Try again later.',
 		{ kind: 'unavailable', outcomeUnknown: true },
 	);
@@ -47,13 +68,12 @@ function connectionFailure(error: unknown): Failure {
 	);
 }
 
-/** One request and its reply, whatever the status. Redirects are never followed. */
-export async function exchange(
-	http: HttpRequest,
-	options: IHttpRequestOptions,
+/** Runs one exchange within its time, and turns whatever ends it early into a failure. */
+async function within<T>(
 	timeoutMs: number,
-	signal?: AbortSignal,
-): Promise<HttpReply> {
+	signal: AbortSignal | undefined,
+	work: (controller: AbortController) => Promise<T>,
+): Promise<T> {
 	if (signal?.aborted) throw canceled();
 	// n8n's own `timeout` only notices silence, so a trickling reply would outlast it.
 	const timeout = AbortSignal.timeout(Math.max(1, Math.ceil(timeoutMs)));
@@ -62,15 +82,7 @@ export async function exchange(
 	timeout.addEventListener('abort', abort);
 	signal?.addEventListener('abort', abort);
 	try {
-		const { statusCode, headers, body } = (await http({
-			...options,
-			encoding: 'arraybuffer',
-			returnFullResponse: true,
-			ignoreHttpStatusErrors: true,
-			disableFollowRedirect: true,
-			abortSignal: controller.signal,
-		})) as IN8nHttpFullResponse;
-		return { status: statusCode, headers: headers as HttpReply['headers'], body: body as Buffer };
+		return await work(controller);
 	} catch (error) {
 		if (signal?.aborted) throw canceled().with({ outcomeUnknown: true });
 		throw timeout.aborted ? timedOut(timeoutMs) : connectionFailure(error);
@@ -78,4 +90,56 @@ export async function exchange(
 		timeout.removeEventListener('abort', abort);
 		signal?.removeEventListener('abort', abort);
 	}
+}
+
+async function request<Body>(
+	http: HttpRequest,
+	options: IHttpRequestOptions,
+): Promise<HttpReply<Body>> {
+	const { statusCode, headers, body } = (await http({
+		...options,
+		returnFullResponse: true,
+		ignoreHttpStatusErrors: true,
+		disableFollowRedirect: true,
+	})) as IN8nHttpFullResponse;
+	return { status: statusCode, headers: headers as HttpReply['headers'], body: body as Body };
+}
+
+/** One request and its reply, whatever the status. Redirects are never followed. */
+export async function exchange(
+	http: HttpRequest,
+	options: IHttpRequestOptions,
+	timeoutMs: number,
+	signal?: AbortSignal,
+): Promise<HttpReply> {
+	return await within(
+		timeoutMs,
+		signal,
+		async ({ signal: abortSignal }) =>
+			await request<Buffer>(http, { ...options, encoding: 'arraybuffer', abortSignal }),
+	);
+}
+
+/** Like `exchange`, but `read` takes the body as it arrives. One that breaks off is a lost connection. */
+export async function exchangeStream<T>(
+	http: HttpRequest,
+	options: IHttpRequestOptions,
+	timeoutMs: number,
+	signal: AbortSignal | undefined,
+	read: (reply: HttpReply<ByteStream>) => Promise<T>,
+): Promise<T | Failure> {
+	return await within(timeoutMs, signal, async (controller) => {
+		const abortSignal = controller.signal;
+		const reply = await request<ByteStream>(http, { ...options, encoding: 'stream', abortSignal });
+		const { body } = reply;
+		// n8n may begin to read only after the stream has failed, and would then wait for ever.
+		const broken = new Promise<never>((_, reject) => {
+			if (body.errored) reject(body.errored);
+			body.on('error', reject);
+			abortSignal.addEventListener('abort', () => reject(canceled()));
+		});
+		const result = Promise.race([broken, settle(async () => await read(reply))]);
+		// Destroying a body that was left unread would not close its connection.
+		return await result.finally(() => controller.abort());
+	});
 }

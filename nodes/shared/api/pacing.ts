@@ -1,7 +1,12 @@
+import { sleep } from 'n8n-workflow';
+
 import type { Account, Pace } from './account';
 import { Failure } from './failure';
-import type { Patience } from './retry';
-import { pause } from './waiting';
+import type { Job } from './job';
+import type { RetryPolicy } from './retry';
+import type { Allowance } from './rollingWindow';
+import { RollingWindow, WINDOW_MS } from './rollingWindow';
+import { canceled } from './waiting';
 
 export type Limit = keyof Pace;
 
@@ -11,45 +16,40 @@ export type Release = (wasSent: boolean) => void;
 export interface Claim {
 	/** The narrowest limit that the request counts against. */
 	limit: Limit;
+	/** It takes no slot of the limit on all requests, and claims that by itself later. */
+	isWriteOnly?: boolean;
 	pace: Pace;
 	/** The part of each limit that the request may fill, so that it leaves others room. */
 	share: number;
 	deadline: number;
 }
 
-const WINDOW_MS = 60_000;
-const MAX_RESERVED_PART = 0.25;
-const WIDEST_FIRST: Limit[] = ['requestsPerMinute', 'writesPerMinute', 'patientCreatesPerMinute'];
-
-/**
- * The server counts a request when it arrives, which is only known to be before its reply. So a
- * slot stays taken until a minute after the reply, and a slow network can never cause a 429.
- */
-class RollingWindow {
-	private readonly expiries: number[] = [];
-	private inFlight = 0;
-	heldUntil = 0;
-
-	/** How long until a request fits, with `ahead` others going first. */
-	delayMs(capacity: number, ahead: number): number {
-		const now = Date.now();
-		while ((this.expiries[0] ?? Infinity) <= now) this.expiries.shift();
-		const excess = this.expiries.length + this.inFlight + ahead - capacity;
-		// Beyond the known expiries this is a lower bound, and the caller asks again.
-		const freeAt = excess < 0 ? now : (this.expiries[excess] ?? this.expiries.at(-1) ?? now + 1000);
-		return Math.max(freeAt, this.heldUntil) - now;
-	}
-
-	open(): void {
-		this.inFlight++;
-	}
-
-	close(wasSent: boolean): void {
-		this.inFlight--;
-		// The extra millisecond covers the rounding of both clocks.
-		if (wasSent) this.expiries.push(Date.now() + WINDOW_MS + 1);
-	}
+interface Waiter extends Claim, Pick<RetryPolicy, 'job' | 'jumpsQueue' | 'waitsForLimits'> {
+	/** Ends the wait. */
+	answer(outcome: Release | Failure): void;
 }
+
+const LIMITS_UNDER: Record<Limit, Limit[]> = {
+	requestsPerMinute: ['requestsPerMinute'],
+	writesPerMinute: ['requestsPerMinute', 'writesPerMinute'],
+	patientCreatesPerMinute: ['requestsPerMinute', 'writesPerMinute', 'patientCreatesPerMinute'],
+};
+
+function limitsOf({ limit, isWriteOnly }: Claim): Limit[] {
+	return LIMITS_UNDER[limit].filter((each) => !isWriteOnly || each !== 'requestsPerMinute');
+}
+
+/** How often a slot comes free beside a bulk job. One item may need several reads, but one write. */
+const STEP_MS: Record<Limit, number> = {
+	requestsPerMinute: 1500,
+	writesPerMinute: 4000,
+	patientCreatesPerMinute: 12_000,
+};
+
+/** From this many requests on, work is bulk. Below it, someone is probably waiting for the answer. */
+const BULK = 5;
+const MAX_RESERVED_PART = 0.25;
+const MAX_WAITING_PER_SOURCE = 500;
 
 function limitsInUse(delayMs: number): Failure {
 	return new Failure(
@@ -59,37 +59,52 @@ function limitsInUse(delayMs: number): Failure {
 	);
 }
 
+function queueIsFull({ limit, pace }: Claim): Failure {
+	return new Failure(
+		`${MAX_WAITING_PER_SOURCE} requests of this node are already waiting for the API's rate limit, so this one was not sent`,
+		`They need about ${Math.ceil(MAX_WAITING_PER_SOURCE / pace[limit])} minutes. Retry the execution after that, and start this workflow less often.`,
+	);
+}
+
+function staggered(limit: Limit, capacity: number): Allowance {
+	const heldBack = Math.min(WINDOW_MS / STEP_MS[limit] - 1, Math.floor(capacity / 2));
+	return { capacity, burst: capacity - heldBack };
+}
+
+/**
+ * Keeps one client within its rate limits. A bulk job gets all of each minute's allowance, but part
+ * of it in steps, so that a slot is always about to come free. It goes to whoever has used least.
+ */
 export class Pacer {
 	private readonly windows: Record<Limit, RollingWindow> = {
 		requestsPerMinute: new RollingWindow(),
 		writesPerMinute: new RollingWindow(),
 		patientCreatesPerMinute: new RollingWindow(),
 	};
-	private readonly waiting: Claim[] = [];
+	/** In order of arrival. */
+	private readonly waiting = new Set<Waiter>();
 	private readonly reservations = new Map<string, { requests: number; until: number }>();
+	private wakesAt = Infinity;
 
-	/** Waits for room, first come first served. */
-	async acquire(claim: Claim, patience: Patience): Promise<Release> {
-		const limits = WIDEST_FIRST.slice(0, WIDEST_FIRST.indexOf(claim.limit) + 1);
-		this.waiting.push(claim);
-		try {
-			for (;;) {
-				const ahead = patience.jumpsQueue ? 0 : this.countAhead(claim);
-				const reserved = patience.jumpsQueue ? 0 : this.countReserved(claim.pace);
-				const delay = Math.max(
-					...limits.map((limit) => this.delayMs(limit, claim, ahead, reserved)),
-				);
-				if (delay <= 0) break;
-				if (!patience.waitsForLimits || Date.now() + delay >= claim.deadline) {
-					throw limitsInUse(delay);
-				}
-				await pause(delay, patience.signal);
-			}
-		} finally {
-			this.waiting.splice(this.waiting.indexOf(claim), 1);
-		}
-		for (const limit of limits) this.windows[limit].open();
-		return (wasSent) => limits.forEach((limit) => this.windows[limit].close(wasSent));
+	/** Waits for the request's turn. */
+	async acquire(claim: Claim, retryPolicy: RetryPolicy): Promise<Release> {
+		const { job, jumpsQueue, waitsForLimits, signal } = retryPolicy;
+		if (signal?.aborted) throw canceled();
+		if (job && this.isFullFor(job)) throw queueIsFull(claim);
+
+		return await new Promise<Release>((resolve, reject) => {
+			const answer: Waiter['answer'] = (outcome) => {
+				this.waiting.delete(waiter);
+				signal?.removeEventListener('abort', cancel);
+				if (outcome instanceof Failure) reject(outcome);
+				else resolve(outcome);
+			};
+			const cancel = (): void => answer(canceled());
+			const waiter: Waiter = { ...claim, job, jumpsQueue, waitsForLimits, answer };
+			signal?.addEventListener('abort', cancel);
+			this.waiting.add(waiter);
+			this.serve();
+		});
 	}
 
 	/** After a 429, every request of that kind waits, not only the one that met it. */
@@ -100,26 +115,100 @@ export class Pacer {
 
 	/** For `ms`, jobs leave some requests a minute to those who jump the queue and cannot wait. */
 	reserve(owner: string, requests: number, ms: number): void {
+		for (const [other, { until }] of this.reservations) {
+			if (until <= Date.now()) this.reservations.delete(other);
+		}
 		this.reservations.set(owner, { requests, until: Date.now() + ms });
+	}
+
+	/** A job that has begun is never turned away, since it would be left half done. */
+	private isFullFor({ source, sent }: Job): boolean {
+		if (sent.requestsPerMinute > 0) return false;
+		const own = [...this.waiting].filter(({ job }) => job?.source === source);
+		return own.length >= MAX_WAITING_PER_SOURCE;
+	}
+
+	/** Lets all go who can, and wakes again when the next one may. */
+	private serve(): void {
+		const now = Date.now();
+		for (const window of Object.values(this.windows)) window.forgetExpired(now);
+		const awaited = new Set<Limit>();
+		let next = Infinity;
+
+		const queue = [...this.waiting].map((waiter) => ({ waiter, rank: this.rank(waiter) }));
+		for (const { waiter } of queue.sort((a, b) => a.rank - b.rank)) {
+			const limits = limitsOf(waiter);
+			const openings = limits.map((limit) => this.opensAt(limit, waiter, awaited.has(limit), now));
+			const opensAt = Math.max(...openings);
+			if (opensAt <= now) {
+				waiter.answer(this.admit(waiter));
+			} else if (!waiter.waitsForLimits || opensAt >= waiter.deadline) {
+				waiter.answer(limitsInUse(opensAt - now));
+			} else {
+				next = Math.min(next, opensAt);
+				limits.forEach((limit, index) => {
+					awaited.add(limit);
+					if ((openings[index] ?? now) > now) this.windows[limit].crowdedUntil = now + WINDOW_MS;
+				});
+			}
+		}
+		if (next < this.wakesAt) void this.wakeAt(next);
+	}
+
+	private async wakeAt(time: number): Promise<void> {
+		this.wakesAt = time;
+		await sleep(time - Date.now());
+		if (this.wakesAt === time) this.wakesAt = Infinity;
+		this.serve();
+	}
+
+	/** The lowest goes first: what its node has used this minute, and how large its own run is. */
+	private rank({ job, limit }: Waiter): number {
+		if (!job) return 0;
+		const size = Math.max(job.items, job.sent[limit] + 1);
+		return this.windows[limit].usedBy(job) + Math.min(size, BULK);
+	}
+
+	private opensAt(limit: Limit, waiter: Waiter, isAwaited: boolean, now: number): number {
+		const { job, jumpsQueue, pace, share } = waiter;
+		const isLive = jumpsQueue || (job && this.rank(waiter) < BULK);
+		const reserved = limit === 'requestsPerMinute' && !isLive ? this.countReserved(pace) : 0;
+		const capacity = Math.max(1, Math.floor((pace[limit] - reserved) * share));
+		const goesAtOnce = isLive || !job || this.fits(job, limit, capacity, now);
+		const allowance = goesAtOnce ? { capacity, burst: capacity } : staggered(limit, capacity);
+		// A slot stays free for whoever is ahead but still waits for a narrower limit.
+		return this.windows[limit].opensAt(allowance, isAwaited && !isLive ? 1 : 0, now);
+	}
+
+	/** Whether the rest of a job fits what is free, with nobody else in need of it. */
+	private fits(job: Job, limit: Limit, capacity: number, now: number): boolean {
+		const window = this.windows[limit];
+		const left = job.items - job.sent[limit];
+		const followsOtherParts = job.isPart && window.usedBy(job) > job.sent[limit];
+		if (left <= 0 || followsOtherParts || now < window.crowdedUntil) return false;
+		return window.used + left <= capacity;
+	}
+
+	private admit(waiter: Waiter): Release {
+		const { job } = waiter;
+		const use = { source: job?.source };
+		for (const each of limitsOf(waiter)) {
+			this.windows[each].open(use);
+			if (job) job.sent[each]++;
+		}
+		return (wasSent) => {
+			for (const each of limitsOf(waiter)) this.windows[each].close(use, wasSent);
+			// A reply only moves the next opening later, and its 429 must be noted before anyone goes.
+			if (!wasSent) this.serve();
+		};
 	}
 
 	private countReserved({ requestsPerMinute }: Pace): number {
 		let reserved = 0;
-		for (const [owner, { requests, until }] of this.reservations) {
+		for (const { requests, until } of this.reservations.values()) {
 			if (until > Date.now()) reserved += requests;
-			else this.reservations.delete(owner);
 		}
 		return Math.min(reserved, Math.floor(requestsPerMinute * MAX_RESERVED_PART));
-	}
-
-	private countAhead(claim: Claim): number {
-		const earlier = this.waiting.slice(0, this.waiting.indexOf(claim));
-		return earlier.filter(({ limit }) => limit === claim.limit).length;
-	}
-
-	private delayMs(limit: Limit, { pace, share }: Claim, ahead: number, reserved: number): number {
-		const open = pace[limit] - (limit === 'requestsPerMinute' ? reserved : 0);
-		return this.windows[limit].delayMs(Math.max(1, Math.floor(open * share)), ahead);
 	}
 }
 

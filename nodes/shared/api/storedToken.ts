@@ -1,12 +1,13 @@
+import { API } from '../model/api';
 import type { Account } from './account';
 import { ApiClient } from './client';
 import { Failure, settle } from './failure';
 import type { HttpRequest } from './http';
-import type { Patience } from './retry';
+import type { RetryPolicy } from './retry';
 
 const CHECK_TIME_MS = 30_000;
 
-const patience: Patience = {
+const retryPolicy: RetryPolicy = {
 	deadline: () => Date.now() + CHECK_TIME_MS,
 	attemptTimeoutMs: CHECK_TIME_MS,
 	maxTries: 1,
@@ -17,9 +18,9 @@ const patience: Patience = {
 const checks = new Map<string, Promise<string>>();
 
 async function check(http: HttpRequest, account: Account): Promise<string> {
-	const api = new ApiClient(http, account, patience);
+	const api = new ApiClient(http, account, retryPolicy);
 	// This endpoint needs no scope, and the client renews a token that it turns down.
-	const reply = await settle(async () => await api.send({ path: '/v1/token' }));
+	const reply = await settle(async () => await api.send({ endpoint: API.token.get }));
 	if (reply instanceof Failure && reply.kind !== 'throttled') throw reply;
 	return await api.token();
 }

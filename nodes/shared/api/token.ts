@@ -1,10 +1,13 @@
+import { API } from '../model/api';
+import type { Endpoint } from '../model/endpoint';
 import type { Account } from './account';
 import { failureFromReply, isSuccess, notThisApi, withRequestId } from './errors';
 import type { Failure } from './failure';
 import { toFailure } from './failure';
 import type { HttpReply, HttpRequest } from './http';
-import { exchange } from './http';
-import { parseRecord, stringOf } from './json';
+import { exchange, jsonOf } from './http';
+import { explain } from './problems';
+import { noteSecrets } from './secrets';
 
 interface Grant {
 	token: Promise<string>;
@@ -31,6 +34,17 @@ function tokenFailure(reply: HttpReply, secrets: string[]): Failure {
 			),
 		});
 	}
+	// A 403 here is never about an operation's scope, since no operation has been asked for yet.
+	if (failure.status === 403 && failure.code !== 'invalid_scope') {
+		const said = explain(failure.problems ?? []);
+		return failure.with({
+			message: `The API did not allow this client to sign in${said && `: ${said}`}`,
+			description: withRequestId(
+				'Its developer project is disabled or archived. Enable it under Settings > Developer platform in the practice software, or use a client of another project.',
+				reply,
+			),
+		});
+	}
 	if (failure.code === 'invalid_scope') {
 		return failure.with({
 			description: withRequestId(
@@ -45,7 +59,7 @@ function tokenFailure(reply: HttpReply, secrets: string[]): Failure {
 async function postForm(
 	http: HttpRequest,
 	{ baseUrl, clientId, clientSecret }: Account,
-	path: string,
+	{ method, path }: Endpoint,
 	fields: Record<string, string>,
 	signal?: AbortSignal,
 ): Promise<HttpReply> {
@@ -53,7 +67,7 @@ async function postForm(
 	const reply = await exchange(
 		http,
 		{
-			method: 'POST',
+			method,
 			url: baseUrl + path,
 			headers: { Accept: 'application/json', 'Content-Type': 'application/x-www-form-urlencoded' },
 			body: form.toString(),
@@ -69,21 +83,23 @@ async function requestToken(
 	http: HttpRequest,
 	account: Account,
 ): Promise<{ value: string; lifetimeMs: number }> {
-	const reply = await postForm(http, account, '/oauth/token', {
+	const reply = await postForm(http, account, API.token.create, {
 		grant_type: 'client_credentials',
 		...(account.scope && { scope: account.scope }),
 	});
-	const body = parseRecord(reply.body);
-	const value = stringOf(body?.access_token);
+	const body = API.token.create.reply(jsonOf(reply));
+	const value = body?.access_token;
 	if (!value) throw notThisApi(reply, 'holds no access token');
 	return { value, lifetimeMs: (Number(body?.expires_in) || DEFAULT_LIFETIME_S) * 1000 };
 }
 
 function startGrant(http: HttpRequest, account: Account): Grant {
+	noteSecrets(account.fingerprint, account.clientSecret);
 	const grant: Grant = {
 		expiresAt: Infinity,
 		token: requestToken(http, account).then(
 			({ value, lifetimeMs }) => {
+				noteSecrets(account.fingerprint, account.clientSecret, value);
 				grant.value = value;
 				grant.expiresAt = Date.now() + lifetimeMs - Math.min(RENEW_EARLY_MS, lifetimeMs / 2);
 				return value;
@@ -120,7 +136,7 @@ export async function revokeToken(
 	token: string,
 	signal?: AbortSignal,
 ): Promise<void> {
-	const reply = await postForm(http, account, '/oauth/revoke', { token }, signal);
-	if (reply.body.length > 0 && !parseRecord(reply.body)) throw notThisApi(reply);
+	const reply = await postForm(http, account, API.token.revoke, { token }, signal);
+	if (reply.body.length > 0 && !API.token.revoke.reply(jsonOf(reply))) throw notThisApi(reply);
 	discardToken(account, token);
 }

@@ -1,16 +1,8 @@
+import { timestamp } from '../values/dates';
+
 export const DAY_MS = 86_400_000;
 
-/** The longest spans that the API lists at once. */
-export const BOOKING_WINDOW_DAYS = 30;
-export const PATIENT_BOOKING_WINDOW_DAYS = 90;
-export const DIARY_WINDOW_DAYS = 45;
-
 export type Window = [from: string, to: string];
-
-/** `YYYY-MM-DDTHH:MM:SSZ`, the only form that the API's filters take. */
-export function timestamp(epochMs: number): string {
-	return `${new Date(epochMs).toISOString().slice(0, 19)}Z`;
-}
 
 /**
  * Inclusive windows at most `days` apart. Neighbours share their border so that no fraction of a

@@ -1,11 +1,18 @@
 import { parseKnownChoice } from '../values/choices';
+import { InvalidValue } from '../values/invalidValue';
 import { wholeNumberBetween } from '../values/numbers';
-import { Refusal } from '../values/refusal';
 import { isBlank, parseJsonObject, parseList } from '../values/text';
 import type { Field } from './field';
-import { alphabetical, apiKey, childrenOf } from './field';
+import { alphabetical, apiKey, childrenOf, field, fields } from './field';
 
-export const paging: Field[] = [
+/** A collection that holds these fields. */
+export type Collection<F extends Field[]> = Omit<Field, 'type' | 'name' | 'options'> & {
+	name: 'options' | 'filters' | 'additionalFields' | 'updateFields';
+	type: 'collection';
+	options: Array<F[number]>;
+};
+
+export const paging = fields(
 	{
 		displayName: 'Return All',
 		name: 'returnAll',
@@ -24,18 +31,18 @@ export const paging: Field[] = [
 		displayOptions: { show: { returnAll: [false] } },
 		wire: { local: true, parse: wholeNumberBetween(1) },
 	},
-];
+);
 
-export const simplify: Field = {
+export const simplify = field({
 	displayName: 'Simplify',
 	name: 'simplify',
 	type: 'boolean',
 	default: true,
 	description: 'Whether to return a simplified version of the response instead of the raw data',
 	wire: { local: true, blankIsDefault: true },
-};
+});
 
-export const textFormat: Field = {
+export const textFormat = field({
 	displayName: 'Text Format',
 	name: 'textFormat',
 	type: 'options',
@@ -47,7 +54,7 @@ export const textFormat: Field = {
 	default: 'plain',
 	description: 'How to read the fields that the practice software shows as formatted text',
 	wire: { local: true },
-};
+});
 
 /** An expression that finds nothing must not take a field of the same name out of the body. */
 function parseExtraFields(value: unknown): Record<string, unknown> {
@@ -55,7 +62,7 @@ function parseExtraFields(value: unknown): Record<string, unknown> {
 	return Object.fromEntries(entries.filter(([, entry]) => entry !== undefined));
 }
 
-const extraFields: Field = {
+export const extraFields = field({
 	displayName: 'Extra Fields (JSON)',
 	name: 'extraFields',
 	type: 'json',
@@ -63,27 +70,27 @@ const extraFields: Field = {
 	description:
 		'API fields that this form lacks. They are sent unchecked, and replace fields of the same name.',
 	wire: { local: true, parse: parseExtraFields },
-};
+});
 
 function parseExtraQuery(value: unknown): Record<string, unknown> {
 	const query = parseJsonObject(value);
 	if (!Object.values(query).some(isBlank)) return query;
-	throw new Refusal(
+	throw new InvalidValue(
 		'has a filter with no value, and without it the result would cover everyone',
 		'Give it a value, or remove it.',
 	);
 }
 
-const extraQuery: Field = {
+export const extraQuery = field({
 	displayName: 'Extra Query (JSON)',
 	name: 'extraQuery',
 	type: 'json',
 	default: '{}',
 	description: 'API filters that this form lacks. They are sent unchecked with every page.',
 	wire: { local: true, parse: parseExtraQuery },
-};
+});
 
-export const idempotencyKey: Field = {
+export const idempotencyKey = field({
 	displayName: 'Idempotency Key',
 	name: 'idempotencyKey',
 	type: 'string',
@@ -91,10 +98,20 @@ export const idempotencyKey: Field = {
 	placeholder: 'e.g. {{ $json.event_id }}',
 	description:
 		'Makes this write happen only once, even across runs of the workflow. Each row needs its own value: a second row with the same value is not written. Retries are safe without it.',
-	wire: { local: true },
-};
+	wire: { local: true, neverBlank: true, version1: { neverBlank: false } },
+});
 
-export function options(...fields: Field[]): Field {
+export const dryRun = field({
+	displayName: 'Dry Run',
+	name: 'dryRun',
+	type: 'boolean',
+	default: false,
+	description:
+		'Whether to check and look up everything, and output what would be sent without sending it',
+	wire: { local: true, neverBlank: true },
+});
+
+export function options<const F extends Field[]>(...fields: F): Collection<F> {
 	return {
 		displayName: 'Options',
 		name: 'options',
@@ -105,17 +122,22 @@ export function options(...fields: Field[]): Field {
 	};
 }
 
-export const listOptions: Field = options(extraQuery);
+export const listOptions = options(extraQuery);
 
 /** A field given here replaces the standard one of its name. */
-export function writeOptions(...fields: Field[]): Field {
-	const byName = new Map(
-		[extraFields, idempotencyKey, ...fields].map((field) => [field.name, field]),
+export function writeOptions<const F extends Field[]>(
+	...fields: F
+): Collection<Array<typeof dryRun | typeof extraFields | typeof idempotencyKey | F[number]>> {
+	const standard = [dryRun, extraFields, idempotencyKey].filter(
+		({ name }) => !fields.some((field) => field.name === name),
 	);
-	return options(...byName.values());
+	return {
+		...options(),
+		options: alphabetical<(typeof standard)[number] | F[number]>(...standard, ...fields),
+	};
 }
 
-export function filters(...fields: Field[]): Field {
+export function filters<const F extends Field[]>(...fields: F): Collection<F> {
 	return {
 		displayName: 'Filters',
 		name: 'filters',
@@ -126,7 +148,7 @@ export function filters(...fields: Field[]): Field {
 	};
 }
 
-export function additionalFields(...fields: Field[]): Field {
+export function additionalFields<const F extends Field[]>(...fields: F): Collection<F> {
 	return {
 		displayName: 'Additional Fields',
 		name: 'additionalFields',
@@ -141,7 +163,10 @@ export function additionalFields(...fields: Field[]): Field {
  * Additional Fields for a record whose fields are all optional. The `usual` ones are there from the
  * start, and come first, so that the form does not open blank.
  */
-export function details(usual: string[], ...fields: Field[]): Field {
+export function details<const F extends Field[]>(
+	usual: Array<F[number]['name']>,
+	...fields: F
+): Collection<F> {
 	const shown = usual.flatMap((name) => fields.filter((field) => field.name === name));
 	const others = alphabetical(...fields.filter((field) => !shown.includes(field)));
 	return {
@@ -172,7 +197,7 @@ function fieldsToClear(fields: Field[]): Field {
 	};
 }
 
-export function updateFields(...fields: Field[]): Field {
+export function updateFields<const F extends Field[]>(...fields: F): Collection<F> {
 	const erasable = alphabetical(
 		...fields
 			.flatMap((field) => [field, ...childrenOf(field)])

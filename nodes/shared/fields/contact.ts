@@ -1,12 +1,14 @@
-import type { IDataObject } from 'n8n-workflow';
-
-import { stringOf } from '../api/json';
+import { parseDateOfBirth, parseUncheckedDateOfBirth } from '../values/birthDates';
 import { parseCountry } from '../values/countries';
-import { parseDate } from '../values/dates';
-import { parseDialCountry, parsePhone, storedE164 } from '../values/phones';
+import { parseDialCountry, parsePhone } from '../values/phones';
 import { isBlank, parseEmail } from '../values/text';
-import type { Field, Wire } from './field';
-import { clearable } from './field';
+import { clearable, fields } from './field';
+
+type PhoneKey = 'mobile' | 'phone';
+
+interface PhoneWire<ApiKey extends string> {
+	expand: (value: unknown, siblings: Record<string, unknown>) => Record<ApiKey, string>;
+}
 
 function dialCountry(value: unknown): string | undefined {
 	try {
@@ -18,20 +20,20 @@ function dialCountry(value: unknown): string | undefined {
 }
 
 /** The API keeps a number and its country apart, and users type them as one. */
-function phoneWire(key: 'mobile' | 'phone'): Wire {
+function phoneWire<Key extends PhoneKey>(key: Key): PhoneWire<Key | `${Key}_country_dial_code`> {
 	return {
 		expand: (value, siblings) => {
 			const { national, country } = parsePhone(
 				value,
 				dialCountry(siblings[`${key}CountryDialCode`]),
 			);
-			return { [key]: national, [`${key}_country_dial_code`]: country };
+			return { [key]: national, [`${key}_country_dial_code`]: country } as never;
 		},
 	};
 }
 
 /** Beside a blank number the country is left out too, or it would change the stored number. */
-function dialCountryWire(key: 'mobile' | 'phone'): Wire {
+function dialCountryWire(key: PhoneKey): PhoneWire<never> {
 	return {
 		expand: (value, siblings) =>
 			key in siblings && isBlank(siblings[key])
@@ -40,7 +42,7 @@ function dialCountryWire(key: 'mobile' | 'phone'): Wire {
 	};
 }
 
-export const nameFields: Field[] = [
+export const nameFields = fields(
 	{ displayName: 'First Name', name: 'firstName', type: 'string', default: '' },
 	{ displayName: 'Last Name', name: 'lastName', type: 'string', default: '' },
 	{
@@ -51,9 +53,9 @@ export const nameFields: Field[] = [
 		placeholder: 'e.g. Mrs',
 		wire: { clearable: true },
 	},
-];
+);
 
-const addressLines: Field[] = [
+const addressLines = fields(
 	{ displayName: 'Address Line 1', name: 'addressLine1', type: 'string', default: '' },
 	{ displayName: 'Address Line 2', name: 'addressLine2', type: 'string', default: '' },
 	{ displayName: 'City', name: 'city', type: 'string', default: '' },
@@ -68,11 +70,11 @@ const addressLines: Field[] = [
 		description: 'The name of the country, or its two-letter code',
 		wire: { parse: parseCountry },
 	},
-];
+);
 
-export const addressFields: Field[] = addressLines.map(clearable);
+export const addressFields = addressLines.map(clearable);
 
-const reachFields: Field[] = [
+const reachFields = fields(
 	{
 		displayName: 'Date of Birth',
 		name: 'dateOfBirth',
@@ -80,7 +82,7 @@ const reachFields: Field[] = [
 		default: '',
 		placeholder: 'e.g. 03/04/1985',
 		description: 'Day first, with the year in full',
-		wire: { parse: parseDate },
+		wire: { parse: parseDateOfBirth, version1: { parse: parseUncheckedDateOfBirth } },
 	},
 	{
 		displayName: 'Email',
@@ -126,46 +128,19 @@ const reachFields: Field[] = [
 		description: 'Needed only for a number outside the UK that has no calling code',
 		wire: dialCountryWire('phone'),
 	},
-];
+);
 
 /** What patients and leads have in common. */
-export const personFields: Field[] = [
-	...nameFields,
-	...addressFields,
-	...reachFields.map(clearable),
-	{
-		displayName: 'Opted Out of SMS',
-		name: 'isOptedOutOfSms',
-		type: 'boolean',
-		default: false,
-		description: 'Whether the person has asked not to get text messages',
-	},
-];
+export const personFields = fields(...nameFields, ...addressFields, ...reachFields.map(clearable), {
+	displayName: 'Opted Out of SMS',
+	name: 'isOptedOutOfSms',
+	type: 'boolean',
+	default: false,
+	description: 'Whether the person has asked not to get text messages',
+});
 
 export const sexChoices = [
 	{ name: 'Female', value: 'female' },
 	{ name: 'Male', value: 'male' },
 	{ name: 'Other', value: 'other' },
 ];
-
-/** A patient's or lead's number in E.164. The mobile comes first, since messages go to it. */
-export function contactNumber(person: IDataObject): string | null {
-	return (
-		storedE164(person.mobile, person.mobile_country_dial_code) ??
-		storedE164(person.phone_number) ??
-		storedE164(person.phone, person.phone_country_dial_code)
-	);
-}
-
-/** What to call any record, including those whose fields are not specified. */
-export function nameOf(record: IDataObject): string | null {
-	const fullName = [record.first_name, record.last_name].flatMap((part) => stringOf(part) ?? []);
-	return (
-		stringOf(record.display_name) ??
-		stringOf(record.name) ??
-		// A person's `title` is "Dr" or "Mrs", and names nobody.
-		stringOf(fullName.join(' ')) ??
-		stringOf(record.title) ??
-		null
-	);
-}

@@ -1,7 +1,7 @@
 import type { IDataObject, INodeProperties, INodePropertyOptions } from 'n8n-workflow';
 
-/** How sure the package is that the API takes a field. `docs/operations.md` explains each grade. */
-export type Grade = 'specified' | 'reported' | 'inferred';
+import type { Picker } from '../lookup/picker';
+import type { Grade } from '../model/endpoint';
 
 /** How a field's value reaches the API, where its name and type do not already say. */
 export interface Wire {
@@ -15,14 +15,18 @@ export interface Wire {
 	local?: true;
 	/** A filter that names someone. Blank, it is refused, since leaving it out would list everyone. */
 	identifies?: true;
+	/** It is optional, but once added it must have a value, since leaving it out would go unnoticed. */
+	neverBlank?: boolean;
 	/** A blank counts as its default, since leaving it out would not be the safe choice. */
 	blankIsDefault?: true;
-	/** The API reads it as HTML. */
-	html?: true;
+	/** The API reads it as HTML, or may do. */
+	html?: true | 'perhaps';
 	/** An update may set it to null. */
 	clearable?: true;
 	/** By default the grade of its operation. */
 	grade?: Grade;
+	/** What version 1 of the node does in place of the above. */
+	version1?: Omit<Wire, 'version1'>;
 }
 
 export interface FieldGroup {
@@ -34,6 +38,19 @@ export interface FieldGroup {
 export interface Field extends Omit<INodeProperties, 'options'> {
 	options?: Array<INodePropertyOptions | Field | FieldGroup>;
 	wire?: Wire;
+	/** What fills a locator's list. */
+	picker?: Picker;
+	/** What version 1 of the node has in place of `default`. It also works inside a collection. */
+	defaultInVersion1?: INodeProperties['default'];
+}
+
+/** Keeps a declaration's own type, from which `reading.ts` works out that of its value. */
+export function field<const F extends Field>(declared: F): F {
+	return declared;
+}
+
+export function fields<const F extends Field[]>(...declared: F): F {
+	return declared;
 }
 
 export function apiKey({ name, wire }: Field): string {
@@ -48,20 +65,24 @@ export function childrenOf({ options = [] }: Field): Field[] {
 	});
 }
 
-export function required(field: Field): Field {
+export function required<const F extends Field>(field: F): F & { required: true } {
 	return { ...field, required: true };
 }
 
-export function graded(grade: Grade, field: Field): Field {
+export function graded<const F extends Field>(grade: Grade, field: F): F {
 	return { ...field, wire: { ...field.wire, grade } };
 }
 
-export function clearable(field: Field): Field {
+export function clearable<const F extends Field>(field: F): F & { wire: { clearable: true } } {
 	return { ...field, wire: { ...field.wire, clearable: true } };
 }
 
 /** Shows the fields only while the parameter `name` has one of `values`. */
-export function shownWhen(name: string, values: string[], ...fields: Field[]): Field[] {
+export function shownWhen<const F extends Field[]>(
+	name: string,
+	values: Array<string | number | boolean>,
+	...fields: F
+): Array<F[number] & { displayOptions: object }> {
 	return fields.map((field) => ({
 		...field,
 		displayOptions: {
@@ -71,11 +92,15 @@ export function shownWhen(name: string, values: string[], ...fields: Field[]): F
 	}));
 }
 
-export function forOperations(operations: string[], ...fields: Field[]): Field[] {
-	return shownWhen('operation', operations, ...fields);
+/** For fields whose label, default or presence differs between the node's versions. */
+export function inVersion<const F extends Field[]>(
+	version: 1 | 2,
+	...fields: F
+): Array<F[number] & { displayOptions: object }> {
+	return shownWhen('@version', [version], ...fields);
 }
 
 /** n8n lists a collection's fields in the order given, and users look them up by label. */
-export function alphabetical(...fields: Field[]): Field[] {
+export function alphabetical<F extends Field>(...fields: F[]): F[] {
 	return fields.sort((a, b) => a.displayName.localeCompare(b.displayName, 'en'));
 }

@@ -1,13 +1,13 @@
 import { wholeNumberBetween } from '../values/numbers';
 import { parseHttpsUrl, parseLine } from '../values/text';
-import type { Field } from './field';
+import { field, fields } from './field';
 
 /** Stands in a body for a file that is read only when its request is about to be sent. */
 export class BinaryReference {
 	constructor(readonly propertyName: string) {}
 }
 
-export const fileSource: Field = {
+export const fileSource = field({
 	displayName: 'File Source',
 	name: 'fileSource',
 	type: 'options',
@@ -18,10 +18,10 @@ export const fileSource: Field = {
 	],
 	default: 'binary',
 	wire: { local: true },
-};
+});
 
 /** The fields that follow a `fileSource`. */
-export const fileLocation: Field[] = [
+export const fileLocation = fields(
 	{
 		displayName: 'Input Binary Field',
 		name: 'binaryPropertyName',
@@ -42,27 +42,27 @@ export const fileLocation: Field[] = [
 		displayOptions: { show: { fileSource: ['url'] } },
 		wire: { parse: parseHttpsUrl },
 	},
-];
+);
 
-export const filename: Field = {
+export const filename = field({
 	displayName: 'File Name',
 	name: 'filename',
 	type: 'string',
 	default: '',
 	placeholder: 'e.g. report.pdf',
 	description: "The name to store the file under, if not the file's own",
-};
+});
 
-export const outputBinaryField: Field = {
+export const outputBinaryField = field({
 	displayName: 'Put Output File in Field',
 	name: 'binaryPropertyName',
 	type: 'string',
 	default: 'data',
 	hint: 'The name of the output binary field to put the file in',
 	wire: { local: true },
-};
+});
 
-export const maxWaitSeconds: Field = {
+export const maxWaitSeconds = field({
 	displayName: 'Wait Time Limit (Seconds)',
 	name: 'maxWaitSeconds',
 	type: 'number',
@@ -70,9 +70,9 @@ export const maxWaitSeconds: Field = {
 	default: 300,
 	description: 'How long to wait before the item fails as unfinished. The work itself goes on.',
 	wire: { local: true, parse: wholeNumberBetween(1) },
-};
+});
 
-export const waiting: Field[] = [
+export const waiting = fields(
 	{
 		displayName: 'Wait Until Finished',
 		name: 'waitUntilFinished',
@@ -83,4 +83,4 @@ export const waiting: Field[] = [
 		wire: { local: true },
 	},
 	maxWaitSeconds,
-];
+);

@@ -1,100 +1,121 @@
-import type { INodePropertyMode } from 'n8n-workflow';
-
+import { bookings } from '../lookup/bookings';
+import { clinicians, locations, patientLists, services } from '../lookup/directory';
+import { patients } from '../lookup/patients';
+import { payors } from '../lookup/patientsOwn';
+import type { Picker } from '../lookup/picker';
+import { serviceVariants } from '../lookup/variants';
 import type { Field } from './field';
-import type { PickerName } from './pickers';
+import { field } from './field';
 
-/* eslint-disable n8n-nodes-base/node-param-default-missing -- a locator's modes have no default */
-export const idMode: INodePropertyMode = {
-	displayName: 'By ID',
-	name: 'id',
-	type: 'string',
-	placeholder: 'e.g. 3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b',
-};
+type Modes = Pick<Field, 'modes' | 'picker'>;
 
-export function pickerModes(
-	picker: PickerName,
-	search: { hint?: string; searchFilterRequired?: boolean } = {},
-): INodePropertyMode[] {
-	const { hint, searchFilterRequired } = search;
-	return [
+export const byIdOnly = {
+	modes: [
 		{
-			displayName: 'From List',
-			name: 'list',
-			type: 'list',
-			hint,
-			typeOptions: { searchListMethod: picker, searchable: true, searchFilterRequired },
+			displayName: 'By ID',
+			name: 'id',
+			type: 'string',
+			placeholder: 'e.g. 3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b',
 		},
-		idMode,
-	];
-}
-/* eslint-enable n8n-nodes-base/node-param-default-missing */
+	],
+} satisfies Modes;
 
-export const patientId: Field = {
+const byName = {
+	modes: [{ displayName: 'By Name', name: 'name', type: 'string' }],
+} satisfies Modes;
+
+/** A locator's modes. Its node finds the picker here, so a picker needs no other registration. */
+export function pickedFrom(
+	picker: Picker,
+	{ hint, searchFilterRequired }: { hint?: string; searchFilterRequired?: boolean } = {},
+): Modes {
+	const example = picker.byName?.example;
+	return {
+		picker,
+		modes: [
+			{
+				displayName: 'From List',
+				name: 'list',
+				type: 'list',
+				hint,
+				typeOptions: { searchListMethod: picker.method, searchable: true, searchFilterRequired },
+			},
+			...(example ? byName.modes.map((mode) => ({ ...mode, placeholder: `e.g. ${example}` })) : []),
+			...byIdOnly.modes,
+		],
+	};
+}
+
+export const patientId = field({
 	displayName: 'Patient',
 	name: 'patientId',
 	type: 'resourceLocator',
 	default: { mode: 'list', value: '' },
-	modes: pickerModes('searchPatients', {
-		hint: 'Search by a whole name, email, phone number or date of birth',
+	...pickedFrom(patients, {
+		hint: 'Search by a whole first or last name, email, phone number or date of birth',
 	}),
-};
+});
 
-export const bookingId: Field = {
+export const bookingId = field({
 	displayName: 'Booking',
 	name: 'bookingId',
 	type: 'resourceLocator',
-	default: { mode: 'id', value: '' },
-	modes: pickerModes('searchBookings', { hint: 'Lists the visits of the next 30 days' }),
-};
+	default: { mode: 'list', value: '' },
+	defaultInVersion1: { mode: 'id', value: '' },
+	...pickedFrom(bookings, {
+		hint: "Lists the next 30 days. Type a patient's whole name for their other visits and recalls.",
+	}),
+});
 
-export const clinicianId: Field = {
+export const clinicianId = field({
 	displayName: 'Clinician',
 	name: 'clinicianId',
 	type: 'resourceLocator',
 	default: { mode: 'list', value: '' },
-	modes: pickerModes('searchClinicians'),
-};
+	...pickedFrom(clinicians),
+});
 
-export const serviceId: Field = {
+export const serviceId = field({
 	displayName: 'Service',
 	name: 'serviceId',
 	type: 'resourceLocator',
 	default: { mode: 'list', value: '' },
-	modes: pickerModes('searchServices'),
-};
+	...pickedFrom(services),
+});
 
-export const serviceVariantId: Field = {
+export const serviceVariantId = field({
 	displayName: 'Service Variant',
 	name: 'serviceVariantId',
 	type: 'resourceLocator',
 	default: { mode: 'list', value: '' },
 	description: 'A service as one clinician offers it, at one place and price',
 	typeOptions: { loadOptionsDependsOn: ['serviceId.value', 'updateFields.serviceId.value'] },
-	modes: pickerModes('searchServiceVariants'),
-};
+	...pickedFrom(serviceVariants),
+});
 
-export const locationId: Field = {
+export const locationId = field({
 	displayName: 'Location',
 	name: 'locationId',
 	type: 'resourceLocator',
 	default: { mode: 'list', value: '' },
-	modes: pickerModes('searchLocations'),
-};
+	...pickedFrom(locations),
+});
 
-export const payorId: Field = {
+export const payorId = field({
 	displayName: 'Payor',
 	name: 'payorId',
 	type: 'resourceLocator',
 	default: { mode: 'list', value: '' },
 	description: 'Who pays for this patient',
 	typeOptions: { loadOptionsDependsOn: ['patientId.value', 'bookingId.value'] },
-	modes: pickerModes('searchPayors'),
-};
+	...pickedFrom(payors),
+	wire: { neverBlank: true, version1: { neverBlank: false } },
+});
 
-export const listId: Field = {
+export const listId = field({
 	displayName: 'List',
 	name: 'listId',
 	type: 'resourceLocator',
 	default: { mode: 'list', value: '' },
-	modes: pickerModes('searchLists'),
-};
+	...pickedFrom(patientLists),
+});

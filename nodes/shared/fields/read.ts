@@ -1,15 +1,20 @@
-import type { IDataObject, INode } from 'n8n-workflow';
+import type { IDataObject, INode, INodePropertyOptions, INodeTypeDescription } from 'n8n-workflow';
 import { NodeHelpers } from 'n8n-workflow';
 
+import type { Sender } from '../api/client';
 import { Failure } from '../api/failure';
-import { isRecord, recordOf } from '../api/json';
+import type { Narrowing } from '../lookup/byName';
+import type { ByName } from '../lookup/picker';
+import { isRecord, recordOf } from '../model/json';
 import type { Choice } from '../values/choices';
 import { parseBoolean, parseChoice, parseKnownChoice } from '../values/choices';
 import { parseInstant } from '../values/dates';
 import { parseId } from '../values/ids';
+import { InvalidValue } from '../values/invalidValue';
+import { parseName } from '../values/names';
 import { parseNumber } from '../values/numbers';
-import { Refusal } from '../values/refusal';
 import {
+	escapeMarkup,
 	isBlank,
 	parseJsonObject,
 	parseLine,
@@ -20,15 +25,26 @@ import {
 import type { Field, FieldGroup } from './field';
 import { apiKey, childrenOf } from './field';
 
+/** A locator that was given By Name. */
+export interface GivenName {
+	parameter: string;
+	name: string;
+	isNarrowed: boolean;
+	/** Looks the name up, and stores the id as if that had been given. */
+	resolve(api: Sender, narrowing: Narrowing): Promise<void>;
+}
+
 export interface Reading {
 	/** What goes to the API, under the API's names. */
 	values: IDataObject;
 	/** The `local` fields, under their parameter names. */
 	settings: IDataObject;
+	/** These fields are missing from the above until `resolveNames` has run. */
+	names: GivenName[];
 }
 
 interface Target extends Reading {
-	htmlKeys: string[];
+	htmlFields: Field[];
 }
 
 interface Place {
@@ -36,6 +52,10 @@ interface Place {
 	/** Completes the field's name in a message. */
 	where: string;
 	isFilter?: boolean;
+}
+
+function emptyTarget(): Target {
+	return { values: {}, settings: {}, names: [], htmlFields: [] };
 }
 
 function choicesOf({ options = [] }: Field): Choice[] {
@@ -76,33 +96,61 @@ function store(target: Target, field: Field, value: unknown, { siblings }: Place
 	const destination = wire.local ? target.settings : target.values;
 	for (const [name, entry] of Object.entries(parsed)) {
 		if (name in destination && destination[name] !== entry) {
-			throw new Refusal(`contradicts another field about "${name}"`, 'Keep only one of the two.');
+			throw new InvalidValue(
+				`contradicts another field about "${name}"`,
+				'Keep only one of the two.',
+			);
 		}
 		destination[name] = entry as IDataObject[string];
 	}
-	if (wire.html) target.htmlKeys.push(key);
+	if (wire.html) target.htmlFields.push(field);
 }
 
 function checkMayBeBlank(field: Field, { isFilter }: Place): void {
 	if (field.wire?.identifies || (isFilter && field.type === 'resourceLocator')) {
-		throw new Refusal(
+		throw new InvalidValue(
 			'is empty, and without it the result would cover everyone',
 			'Give it a value, or remove the filter.',
 		);
 	}
-	if (field.required) throw new Refusal('is empty', 'Give it a value.');
+	if (field.required) throw new InvalidValue('is empty', 'Give it a value.');
+	if (field.wire?.neverBlank) {
+		throw new InvalidValue('is empty', 'Give it a value, or remove it from the node.');
+	}
 }
 
-function named(error: unknown, { displayName }: Field, { where }: Place): unknown {
-	if (!(error instanceof Refusal)) return error;
-	return new Failure(`'${displayName}'${where} ${error.message}`, error.advice);
+function named(error: unknown, { displayName, type }: Field, { where }: Place): unknown {
+	if (!(error instanceof InvalidValue)) return error;
+	const advice = type === 'dateTime' ? error.dateBoxAdvice : error.advice;
+	return new Failure(`'${displayName}'${where} ${error.message}`, advice);
+}
+
+/** A blank name is refused even in an optional field: it comes from a cell that was not filled. */
+function noteName(target: Target, field: Field, byName: ByName, raw: unknown, place: Place): void {
+	if (isBlank(raw)) {
+		throw new InvalidValue('has no name to look for', 'Give a name, or remove the field.');
+	}
+	const name = parseName(raw);
+	target.names.push({
+		parameter: field.name,
+		name,
+		isNarrowed: byName.isNarrowed ?? false,
+		async resolve(api, narrowing) {
+			const { id } = await byName.find(api, name, narrowing).catch((error: unknown) => {
+				throw named(error, field, place);
+			});
+			readValue(target, field, id, place);
+		},
+	});
 }
 
 function readValue(target: Target, field: Field, raw: unknown, place: Place): void {
-	const value =
-		field.type === 'resourceLocator' && isRecord(raw) && 'mode' in raw ? raw.value : raw;
+	const isLocator = field.type === 'resourceLocator' && isRecord(raw) && 'mode' in raw;
+	const value = isLocator ? raw.value : raw;
+	const byName = isLocator && raw.mode === 'name' && field.picker?.byName;
 	try {
-		if (!isBlank(value)) store(target, field, value, place);
+		if (byName) noteName(target, field, byName, value, place);
+		else if (!isBlank(value)) store(target, field, value, place);
 		else if (field.wire?.blankIsDefault) store(target, field, field.default, place);
 		else checkMayBeBlank(field, place);
 	} catch (error) {
@@ -134,9 +182,10 @@ function readSubForm(target: Target, field: Field, raw: unknown): void {
 		return;
 	}
 	const entries = [content ?? []].flat().flatMap((entry, index) => {
-		const part: Target = { values: {}, settings: {}, htmlKeys: [] };
+		const part = emptyTarget();
 		readChildren(part, field, entry, ` in entry ${index + 1} of '${field.displayName}'`);
-		return Object.keys(part.values).length > 0 ? [part.values] : [];
+		target.names.push(...part.names);
+		return Object.keys(part.values).length + part.names.length > 0 ? [part.values] : [];
 	});
 	if (entries.length > 0) target.values[apiKey(field)] = entries;
 }
@@ -147,21 +196,45 @@ function readField(target: Target, field: Field, raw: unknown, place: Place): vo
 	else if (field.type !== 'notice') readValue(target, field, raw, place);
 }
 
-/** The fields that the editor shows for the node's current choices. */
+type Part = Field | FieldGroup | INodePropertyOptions;
+
+function asInVersion<P extends Part>(version: number, parts: P[]): P[] {
+	return parts.flatMap((part): P | P[] => {
+		if ('values' in part) return { ...part, values: asInVersion(version, part.values) };
+		if (!('type' in part)) return part;
+		const { wire, options, displayOptions } = part;
+		if (displayOptions?.show?.['@version']?.includes(version) === false) return [];
+		return {
+			...part,
+			wire: { ...wire, ...(version === 1 && wire?.version1) },
+			options: options && asInVersion(version, options),
+		};
+	});
+}
+
+/** The fields that the editor shows for the node's current choices, as its version reads them. */
 export function visibleFields(node: INode, fields: Field[]): Field[] {
-	return fields.filter((field) => NodeHelpers.displayParameter(node.parameters, field, node, null));
+	// Of a node's description, n8n reads only the name here, to tell whether it is an AI tool.
+	const description = { name: node.type } as INodeTypeDescription;
+	const shown = fields.filter((field) =>
+		NodeHelpers.displayParameter(node.parameters, field, node, description),
+	);
+	return asInVersion(node.typeVersion, shown);
 }
 
 /** Checks and converts the fields' values, or fails naming the first that cannot be sent. */
 export function readFields(fields: Field[], parameter: (field: Field) => unknown): Reading {
-	const target: Target = { values: {}, settings: {}, htmlKeys: [] };
+	const target = emptyTarget();
 	const siblings = Object.fromEntries(fields.map((field) => [field.name, parameter(field)]));
 	for (const field of fields)
 		readField(target, field, siblings[field.name], { siblings, where: '' });
 
-	const { values, settings, htmlKeys } = target;
+	const { values, settings, names, htmlFields } = target;
 	if (settings.textFormat !== 'html') {
-		for (const key of htmlKeys) values[key] = textToHtml(values[key] as string);
+		for (const field of htmlFields) {
+			const escape = field.wire?.html === true ? textToHtml : escapeMarkup;
+			values[apiKey(field)] = escape(values[apiKey(field)] as string);
+		}
 	}
-	return { values, settings };
+	return { values, settings, names };
 }

@@ -1,64 +1,66 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { ListRequest } from '../api/pages';
+import type { Sender } from '../api/client';
 import type { Field } from '../fields/field';
-import type { Scan } from './scan';
+import type { ParametersOf } from '../fields/reading';
+import type { Listed, Source } from './feeds/source';
+import type { Hit, Rule } from './rules/rule';
 
-/** Sends at most one request, and says whether it has more to do in this poll. */
-export type Lane = () => Promise<boolean>;
-
-/** What to read. Its lanes take turns, and show the scan each record that they find. */
-export interface Source {
-	lanes(scan: Scan): Lane[];
-	/** How long after its time an event may still be found. A week by default. */
-	memoryMs?: number;
+/** What events gain from other records, which are read only when there is something to emit. */
+export interface LookUp<R> {
+	/** How many events one reading serves. By default, all. */
+	batchSize?: number;
+	/** The same events in the same order, with what they gain. */
+	read(hits: Array<Hit<R>>, api: Sender): Promise<Array<Hit<R>>>;
+	/** The keys that an item gains if the reading fails. Without them, it waits for one to succeed. */
+	fallback?: IDataObject;
 }
 
-export interface Occurrence {
-	/** When it happened. With NaN it has not. */
-	at: number;
-	/** Tells apart the times that it can happen to one record. */
-	instance?: string | number;
-	/**
-	 * It is a state that goes on, and an edit moves `at`. So it is remembered for as long as it is
-	 * seen, even where it is history.
-	 */
-	lasts?: true;
-}
-
-/** An event that is to be emitted. */
-export interface Hit {
-	record: IDataObject;
-	at: number;
-	/** With the event's name, this makes the `event_id`. */
-	identity: unknown[];
-	/** For a change, the value before it: null where there was none. */
-	previous?: string | null;
-}
-
-/** What counts. */
-export interface Rule {
-	/** Also notes the record in the scan's ledger, as far as it needs to. */
-	judge(record: IDataObject, scan: Scan): Hit | undefined;
-	/** It needs a baseline of earlier values. */
-	compares?: true;
-}
-
-export interface Watch {
-	source: Source;
-	rule: Rule;
-	/** The user's filters. They are checked here, since a server may ignore a filter in a query. */
-	matches?: (record: IDataObject) => boolean;
-	simplify?: (record: IDataObject) => IDataObject;
-	/** A short list that is read at each poll, for `extras`. */
-	lookup?: ListRequest;
+/** What an event reads and emits, given its settings. */
+export interface Subscription<R extends Listed = Listed> {
+	source: Source<R>;
+	rule: Rule<R>;
+	/** The user's filters. They are no part of any request, so that triggers can share those. */
+	matches?(record: R): boolean;
+	/** What an item holds. By default, the record as the API sent it. */
+	json?(record: R): IDataObject;
+	simplify?(record: R): IDataObject;
 	/** Keys that the item gains, simplified or not. */
-	extras?: (hit: Hit, lookedUp: IDataObject[]) => IDataObject;
+	extras?(hit: Hit<R>): IDataObject;
+	lookUp?: LookUp<R>;
+	/** For "Fetch test event", where the usual ones would seldom find anything. */
+	sample?: { source?: Source<R>; rule?: Rule<R> };
 }
 
-export interface TriggerEvent {
+export interface TriggerEvent<Fields extends Field[] = Field[], Settings = IDataObject> {
 	name: string;
-	fields: Field[];
+	fields: Fields;
 	/** `settings` has the checked value of each field that is set, under its parameter name. */
-	watch(settings: IDataObject): Watch;
+	subscribe(settings: Settings): Subscription;
+}
+
+export function triggerEvent<const F extends Field[]>(
+	declared: TriggerEvent<F, ParametersOf<NoInfer<F>>>,
+): TriggerEvent {
+	// The reader of `fields` is what makes the settings fit their declared types.
+	return declared;
+}
+
+/** The ids of the records that were given By Name, under their parameter names. */
+export type NamedIds = Record<string, string>;
+
+/** A trigger node's choices, read and checked. */
+export interface Choices {
+	/** Changes with any setting that changes what counts. */
+	key: string;
+	/** It sends nothing unless a record was given By Name. */
+	lookUpNames(api: Sender): Promise<NamedIds>;
+	setUp(named: NamedIds): Setup;
+}
+
+export interface Setup {
+	event: string;
+	subscription: Subscription;
+	maxRequests: number;
+	simplify: boolean;
 }

@@ -1,12 +1,13 @@
-import type { IDataObject } from 'n8n-workflow';
-
+import type { Collection } from '../fields/common';
 import { options } from '../fields/common';
 import type { Field } from '../fields/field';
+import { field } from '../fields/field';
+import type { Person } from '../model/records/people';
 import { wholeNumberBetween } from '../values/numbers';
 
 export const DEFAULT_MAX_REQUESTS = 30;
 
-const maxRequests: Field = {
+const maxRequests = field({
 	displayName: 'Max Requests per Poll',
 	name: 'maxRequests',
 	type: 'number',
@@ -15,30 +16,35 @@ const maxRequests: Field = {
 	description:
 		'Where there is more to read, the next poll carries on. A higher number shortens the delay and leaves less of the rate limit to other triggers.',
 	wire: { parse: wholeNumberBetween(5, 80) },
-};
+});
 
-export function triggerOptions(...fields: Field[]): Field {
+export function triggerOptions<const F extends Field[]>(
+	...fields: F
+): Collection<[typeof maxRequests, ...F]> {
 	return options(maxRequests, ...fields);
 }
 
-export const includeNew: Field = {
+export const includeNew = field({
 	displayName: 'Include New Records',
 	name: 'includeNew',
 	type: 'boolean',
 	default: false,
 	description:
 		'Whether to also fire, with no previous value, for a new record that already matches when it is first seen',
-};
+});
 
-export const excludeCreatedByApi: Field = {
+export const excludeCreatedByApi = field({
 	displayName: 'Leave Out Those Created by the API',
 	name: 'excludeCreatedByApi',
 	type: 'boolean',
 	default: false,
 	description: 'Whether to ignore records that a workflow or another integration created',
-};
+});
 
-export function passesCreationFilter(record: IDataObject, settings: IDataObject): boolean {
+export function passesCreationFilter(
+	record: Person,
+	settings: { excludeCreatedByApi?: boolean },
+): boolean {
 	return !settings.excludeCreatedByApi || record.creation_source !== 'api';
 }
 

@@ -10,12 +10,11 @@ import type {
 import { NodeOperationError } from 'n8n-workflow';
 
 import { shownWhen } from '../fields/field';
-import { pickers } from '../fields/pickers';
-import type { Resource } from './operation';
-import { operationsOf } from './operation';
-import type { RunContext } from './row';
+import { methodsFor, propertiesByChoice } from '../fields/properties';
+import type { RunContext } from './inputItem';
+import { NodeRun } from './nodeRun';
+import type { Resource } from './resource';
 import { RoutedRun, runInOrder } from './runs';
-import { Session } from './session';
 
 export interface Assembly {
 	properties: INodeProperties[];
@@ -27,14 +26,22 @@ export interface Assembly {
 /** The items of one node run share its execute data. */
 const routedRuns = new WeakMap<IExecuteData, RoutedRun>();
 
-function openSession(context: RunContext, resources: Resource[]): Session {
+function openRun(context: RunContext, resources: Resource[]): NodeRun {
 	const node = context.getNode();
 	const resource = resources.find(({ name }) => name === node.parameters.resource);
-	const operation = resource && operationsOf(resource).get(node.parameters.operation as string);
-	if (operation) return new Session(context, operation, resource.fields);
+	const operation = resource?.operations.get(node.parameters.operation as string);
+	if (operation) return new NodeRun(context, operation);
 	throw new NodeOperationError(node, 'This operation does not exist', {
 		description: 'Choose a resource and an operation from the lists.',
 	});
+}
+
+function propertiesOf({ name, dropdown, operations }: Resource): INodeProperties[] {
+	const fields = propertiesByChoice(
+		'operation',
+		[...operations].map(([choice, operation]) => [choice, operation.fields]),
+	);
+	return shownWhen('resource', [name], dropdown, ...fields);
 }
 
 /**
@@ -48,29 +55,27 @@ export function assemble(...resources: Resource[]): Assembly {
 		const running = routedRuns.get(key);
 		if (running && !running.isFinished) return await running.submit(this);
 
-		const session = openSession(this, resources);
-		const run = new RoutedRun(session);
+		const run = new RoutedRun(openRun(this, resources));
 		// An agent's tool calls all carry the agent's execute data, yet each is a run of its own.
-		if (key.node.name === session.node.name) routedRuns.set(key, run);
+		if (key.node.name === this.getNode().name) routedRuns.set(key, run);
 		return await run.submit(this);
 	}
 
 	async function writeItems(this: IExecuteFunctions): Promise<INodeExecutionData[][]> {
-		return [await runInOrder(this, openSession(this, resources))];
+		return [await runInOrder(this, openRun(this, resources))];
 	}
 
 	function writesOf(resource: Resource): Record<string, typeof writeItems> {
-		const writes = [...operationsOf(resource)].filter(([, { method }]) => method !== 'GET');
+		const writes = [...resource.operations].filter(([, { endpoint }]) => endpoint.method !== 'GET');
 		return Object.fromEntries(writes.map(([name]) => [name, writeItems]));
 	}
 
+	const properties = resources.flatMap(propertiesOf);
 	return {
-		properties: resources.flatMap(({ name, operations, fields }) =>
-			shownWhen('resource', [name], operations, ...fields),
-		),
+		properties,
 		// Without `requestDefaults`, a node with pickers returns nothing as an AI tool.
 		routing: { requestDefaults: { json: true }, requestOperations: { pagination: routeItem } },
 		customOperations: Object.fromEntries(resources.map((each) => [each.name, writesOf(each)])),
-		methods: { listSearch: pickers },
+		methods: methodsFor(properties),
 	};
 }

@@ -1,73 +1,103 @@
 import type { IExecuteFunctions, IExecuteSingleFunctions, INodeExecutionData } from 'n8n-workflow';
 
 import { Failure, settle } from '../api/failure';
-import { planBatches } from './batches';
-import type { Call } from './call';
-import type { RowResult } from './report';
-import { Report } from './report';
-import type { Row } from './row';
-import { allRows, singleRow } from './row';
-import type { Session } from './session';
+import { planRequests } from './createMany';
+import type { InputItem } from './inputItem';
+import { allItems, singleItem } from './inputItem';
+import type { NodeRun } from './nodeRun';
+import type { ItemResult } from './runOutput';
+import { RunOutput } from './runOutput';
 
 const CONCURRENT_READS = 4;
 
-async function runRow(session: Session, row: Row): Promise<RowResult> {
-	const call = await settle(async () => await session.prepare(row));
-	if (call instanceof Failure) return { row, outcomes: [call] };
-	const outcomes = await settle(async () => await session.operation.run(call));
-	return { row, call, outcomes: [outcomes].flat() };
+async function prepare(run: NodeRun, item: InputItem): Promise<ItemResult> {
+	const call = await settle(async () => await run.prepare(item));
+	return call instanceof Failure ? { item, outcomes: [call] } : { item, call, outcomes: [] };
 }
 
-/** Every item is checked before the first batch goes, so that a bad sheet is not half stored. */
-async function runBatches(session: Session, rows: Row[]): Promise<INodeExecutionData[]> {
-	const report = new Report(session);
-	const byRow: INodeExecutionData[] = [];
-	const finish = (results: RowResult[]): void => {
-		for (const item of report.items(results))
-			byRow[(item.pairedItem as { item: number }).item] = item;
+async function carryOut(run: NodeRun, prepared: ItemResult): Promise<ItemResult> {
+	const { call } = prepared;
+	if (!call) return prepared;
+	return {
+		...prepared,
+		outcomes: [await settle(async () => await run.operation.run(call))].flat(),
+	};
+}
+
+/** Under Stop Workflow it stops here if any item is bad, so that a sheet is not half stored. */
+async function prepareAll(
+	run: NodeRun,
+	items: InputItem[],
+	output: RunOutput,
+): Promise<ItemResult[]> {
+	const prepared: ItemResult[] = [];
+	for (const item of items) prepared.push(await prepare(run, item));
+	output.stopIfAnyIsBad(prepared);
+	return prepared;
+}
+
+async function runTogether(run: NodeRun, items: InputItem[]): Promise<INodeExecutionData[]> {
+	const output = new RunOutput(run);
+	const inInputOrder: INodeExecutionData[] = [];
+	const finish = (results: ItemResult[]): void => {
+		for (const produced of output.items(results))
+			inInputOrder[(produced.pairedItem as { item: number }).item] = produced;
 	};
 
-	const calls: Call[] = [];
-	for (const row of rows) {
-		const call = await settle(async () => await session.prepare(row));
-		if (call instanceof Failure) finish([{ row, outcomes: [call] }]);
-		else calls.push(call);
-	}
-	for (const batch of planBatches(calls)) {
-		const outcomes = (await session.operation.runBatch?.(batch)) ?? [];
+	const prepared = await prepareAll(run, items, output);
+	finish(prepared.filter(({ call }) => !call));
+	for (const together of planRequests(prepared.flatMap(({ call }) => call ?? []))) {
+		const outcomes = (await run.operation.runTogether?.(together)) ?? [];
 		finish(
-			batch.map((call, at) => ({ row: call.row, call, outcomes: outcomes.slice(at, at + 1) })),
+			together.map((call, at) => ({ item: call.item, call, outcomes: outcomes.slice(at, at + 1) })),
 		);
 	}
-	return byRow;
+	return inInputOrder;
+}
+
+async function runAll(run: NodeRun, items: InputItem[]): Promise<INodeExecutionData[]> {
+	const output = new RunOutput(run);
+	const prepared = await prepareAll(run, items, output);
+	const failed = output.items(prepared.filter(({ call }) => !call));
+	const calls = prepared.flatMap(({ call }) => call ?? []);
+	return failed.concat((await run.operation.runAll?.(calls)) ?? []);
+}
+
+async function runOneByOne(run: NodeRun, items: InputItem[]): Promise<INodeExecutionData[]> {
+	const output = new RunOutput(run);
+	const checksFirst = run.follows('checksAllItemsFirst') && !run.context.continueOnFail();
+	const prepared = checksFirst ? await prepareAll(run, items, output) : [];
+	const produced: INodeExecutionData[][] = [];
+	for (const item of items) {
+		await run.pauseBetweenBatches(item);
+		const result = await carryOut(run, prepared[item.index] ?? (await prepare(run, item)));
+		produced.push(output.items([result]));
+	}
+	return produced.flat();
 }
 
 /** All of a node's items in one loop: in input order, and no further than a failure that stops it. */
 export async function runInOrder(
 	context: IExecuteFunctions,
-	session: Session,
+	run: NodeRun,
 ): Promise<INodeExecutionData[]> {
-	const rows = allRows(context);
-	if (session.operation.runBatch) return await runBatches(session, rows);
-
-	const report = new Report(session);
-	const items: INodeExecutionData[] = [];
-	for (const row of rows) {
-		await session.pauseBetweenBatches(row);
-		items.push(...report.items([await runRow(session, row)]));
-	}
-	return items;
+	const { operation } = run;
+	const inOrder = operation.runAll ? runAll : operation.runTogether ? runTogether : runOneByOne;
+	const produced = await inOrder(run, allItems(context));
+	// Retry On Fail also runs the node again when its first item holds an error.
+	if (!produced[0]?.json.error) run.ledger.close();
+	return produced;
 }
 
 /** n8n's routing engine starts all items at once. This lets them go a few at a time, as they came. */
 export class RoutedRun {
-	private readonly report: Report;
+	private readonly output: RunOutput;
 	private readonly waiting: Array<() => void> = [];
 	private unfinished = 0;
 	private stop?: Error;
 
-	constructor(private readonly session: Session) {
-		this.report = new Report(session);
+	constructor(private readonly run: NodeRun) {
+		this.output = new RunOutput(run);
 	}
 
 	get isFinished(): boolean {
@@ -75,9 +105,9 @@ export class RoutedRun {
 	}
 
 	async submit(context: IExecuteSingleFunctions): Promise<INodeExecutionData[]> {
-		const width = this.session.operation.method === 'GET' ? CONCURRENT_READS : 1;
+		const width = this.run.isWrite ? 1 : CONCURRENT_READS;
 		if (++this.unfinished > width) await new Promise<void>((go) => this.waiting.push(go));
-		return await this.take(singleRow(context))
+		return await this.take(singleItem(context))
 			.catch((error: Error) => {
 				this.stop ??= error;
 				throw error;
@@ -88,8 +118,8 @@ export class RoutedRun {
 			});
 	}
 
-	private async take(row: Row): Promise<INodeExecutionData[]> {
+	private async take(item: InputItem): Promise<INodeExecutionData[]> {
 		if (this.stop) throw this.stop;
-		return this.report.items([await runRow(this.session, row)]);
+		return this.output.items([await carryOut(this.run, await prepare(this.run, item))]);
 	}
 }

@@ -1,16 +1,19 @@
 import type { IBinaryData, IDataObject } from 'n8n-workflow';
 
-import { Failure } from '../api/failure';
-import { recordsOf } from '../api/json';
+import { askN8n, Failure } from '../api/failure';
 import { BinaryReference } from '../fields/files';
-import type { Call } from './call';
-import type { Row, RunContext } from './row';
+import { isRecord } from '../model/json';
+import type { InputItem, RunContext } from './inputItem';
 
 const MAX_FILE_BYTES = 7 * 1024 * 1024;
 
+function attachmentsOf({ attachments }: IDataObject): IDataObject[] {
+	return Array.isArray(attachments) ? (attachments as unknown[]).filter(isRecord) : [];
+}
+
 /** The parts of a body that refer to an input file: itself, or its attachments. */
 function fileHolders(body: IDataObject): Array<[holder: IDataObject, propertyName: string]> {
-	return [body, ...recordsOf(body.attachments)].flatMap((holder) =>
+	return [body, ...attachmentsOf(body)].flatMap((holder) =>
 		holder.file_base64 instanceof BinaryReference
 			? [[holder, holder.file_base64.propertyName]]
 			: [],
@@ -18,19 +21,19 @@ function fileHolders(body: IDataObject): Array<[holder: IDataObject, propertyNam
 }
 
 async function sizeOf(context: RunContext, { id, data }: IBinaryData): Promise<number> {
-	if (id) return (await context.helpers.getBinaryMetadata(id)).fileSize;
+	if (id) return (await askN8n(async () => await context.helpers.getBinaryMetadata(id))).fileSize;
 	return Buffer.byteLength(data, 'base64');
 }
 
 /** Checks and names the body's files without reading them, and gives their total size. */
 export async function inspectFiles(
 	context: RunContext,
-	row: Row,
+	item: InputItem,
 	body: IDataObject,
 ): Promise<number> {
 	let total = 0;
 	for (const [holder, propertyName] of fileHolders(body)) {
-		const binary = row.binary(propertyName);
+		const binary = item.binary(propertyName);
 		const size = await sizeOf(context, binary);
 		if (size === 0) {
 			throw new Failure(
@@ -51,13 +54,13 @@ export async function inspectFiles(
 }
 
 /** The body with its files read. The call keeps only the references, so their memory is freed. */
-export async function bodyWithFiles({ values, row }: Call): Promise<IDataObject> {
+export async function bodyWithFiles(values: IDataObject, item: InputItem): Promise<IDataObject> {
 	const body = { ...values };
 	if (Array.isArray(values.attachments)) {
-		body.attachments = recordsOf(values.attachments).map((attachment) => ({ ...attachment }));
+		body.attachments = attachmentsOf(values).map((attachment) => ({ ...attachment }));
 	}
 	for (const [holder, propertyName] of fileHolders(body)) {
-		holder.file_base64 = (await row.buffer(propertyName)).toString('base64');
+		holder.file_base64 = (await item.buffer(propertyName)).toString('base64');
 	}
 	return body;
 }

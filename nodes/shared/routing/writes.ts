@@ -1,137 +1,183 @@
-import type { IDataObject } from 'n8n-workflow';
+import type { IDataObject, INodePropertyRouting } from 'n8n-workflow';
 
-import type { ApiResponse, Method } from '../api/client';
-import { Failure, settle } from '../api/failure';
-import { importBatchIdOf, noteStartedBatch } from '../api/importBatches';
-import { stringOf } from '../api/json';
-import type { Call } from './call';
-import { present } from './call';
-import type { Endpoint, OperationRouting, Outcome } from './operation';
-import { route } from './operation';
+import type { ApiRequest, ApiResponse } from '../api/client';
+import { Failure, settle, toFailure } from '../api/failure';
+import type { Field } from '../fields/field';
+import type { Endpoint, PathIds } from '../model/endpoint';
+import type { ApiRecord } from '../model/records/common';
+import { asSent } from '../model/shape';
+import { unsent } from './dryRun';
+import { noteImport } from './imports';
+import { earlierTryFailed, isKeyReused } from './once/itemWrite';
+import type { Call, CallOf, Declaration, Outcome } from './operation';
+import { operation, payloadOf, present } from './operation';
+import { inTurn } from './turns';
 import { bodyWithFiles } from './uploads';
 
-export interface WriteEndpoint extends Endpoint {
-	/** Fills in what takes a request to find out. */
-	complete?: (call: Call) => Promise<void>;
+/** How a write competes with others for something that only one can have, such as a free slot. */
+export interface Contest<R> {
+	/** Writes in one queue go one at a time, and each is completed only when it is about to go. */
+	queue: string;
+	/** The record that an unconfirmed try made, if it can be found. */
+	findEarlier?: () => Promise<R | undefined>;
+	/** Whether a refusal means that another writer came first, so that it should choose again. */
+	isLost?: (refusal: Failure) => Promise<boolean>;
+}
+
+interface WriteDeclaration<F extends Field[], R> extends Declaration<F, R> {
+	endpoint: Endpoint<R>;
+	/** What to add to the body: what follows from its fields, or takes a request to find out. */
+	complete?: (call: CallOf<NoInfer<F>>) => IDataObject | Promise<IDataObject>;
+	contest?: (call: CallOf<NoInfer<F>>) => Promise<Contest<NoInfer<R>> | undefined>;
 	/** What to output; by default the record in the reply. */
-	finish?: (call: Call, response: ApiResponse) => Outcome | Promise<Outcome>;
+	finish?: (
+		call: CallOf<NoInfer<F>>,
+		response: ApiResponse<NoInfer<R>>,
+	) => Outcome | Promise<Outcome>;
 }
 
-const BODY_REFUSALS = [400, 404, 409, 413, 422];
+/** Each further request follows a lost contest, or a refusal that the API only remembered. */
+const MAX_REQUESTS_PER_TRY = 8;
 
-export function isBodyRefused({ kind, status = 0 }: Failure): boolean {
-	return kind === 'refused' && BODY_REFUSALS.includes(status);
-}
-
-function keyOf({ ledger, row, path, settings, operation }: Call, keyRow = row.index): string {
-	const target = { method: operation.method, path };
-	return ledger.keyFor(keyRow, target, stringOf(settings.idempotencyKey));
-}
-
-/** Sends a body under the idempotency key of an item: the call's own, or the first of its batch. */
-export async function sendKeyed(
-	call: Call,
-	body: IDataObject,
-	keyRow?: number,
-): Promise<ApiResponse | Failure> {
-	const { api, path } = call;
-	const { method, scope } = call.operation;
-	const idempotencyKey = keyOf(call, keyRow);
-	const response = await settle(
-		async () => await api.send({ method, path, scope, body, idempotencyKey }),
-	);
-
-	const batchId =
-		method === 'POST' && !(response instanceof Failure) && importBatchIdOf(response.body);
-	if (batchId) noteStartedBatch(api.account, batchId);
+/** Sends a body under the call's idempotency key. */
+export async function sendKeyed<R>(
+	{ api, ids, write }: Call<object>,
+	endpoint: Endpoint<R>,
+	body: ApiRequest['body'],
+): Promise<ApiResponse<R> | Failure> {
+	const request = { endpoint, ids, body, idempotencyKey: write.key };
+	const response = await settle(async () => await api.send(request));
+	if (endpoint.method === 'POST' && !(response instanceof Failure)) noteImport(api, response.body);
 	return response;
 }
 
-export function noteSuccess(call: Call): void {
-	call.ledger.note(call.row.index, { sent: true, verdict: 'written' });
-	call.written = true;
+/** The answer that an earlier try had, as if the API had given it again. */
+export function keptResponse<R>(
+	{ write }: Call<object>,
+	endpoint: Endpoint<R>,
+): ApiResponse<R> | Failure | undefined {
+	if (write.state === 'rejected' && write.hasChanged) return earlierTryFailed();
+	const body = write.reply && endpoint.reply(write.reply.body);
+	return write.reply && body ? { status: write.reply.status, body, isReplay: true } : undefined;
 }
 
-/** Notes a failed try, and says whether this or any earlier try may have been carried out. */
-export function noteFailure({ ledger, row, settings }: Call, failure: Failure): Failure {
-	const { sent = false, verdict } = ledger.history(row.index);
-	const outcomeUnknown = failure.outcomeUnknown || sent;
-	const startsAfresh = !outcomeUnknown && isBodyRefused(failure);
-	if (startsAfresh) ledger.noteRefusal(row.index);
-	else ledger.note(row.index, { sent: outcomeUnknown });
-
-	const keepsKey = !startsAfresh || settings.idempotencyKey !== undefined;
-	const wasRefused = failure.kind === 'refused' && failure.status !== undefined;
-	if (keepsKey && wasRefused && !verdict) ledger.note(row.index, { verdict: 'failed' });
-	return failure.with({ outcomeUnknown });
+/** Marks the output of a write that this try did not make. */
+export function marked(
+	{ write }: Call<object>,
+	{ isReplay }: ApiResponse,
+	outcome: Outcome,
+): Outcome {
+	if (!isReplay || outcome instanceof Failure) return outcome;
+	const marks = { was_replayed: true, ...(write.hasChanged && { already_written: true }) };
+	return { ...outcome, json: { ...outcome.json, ...marks } };
 }
 
-export function isKeyReused(failure: Failure): boolean {
-	return failure.code === 'idempotency_key_reused';
-}
-
-/** The API knows the key with another body. That means "written" unless this run knows better. */
-export function earlierWrite(call: Call): Outcome {
-	const { ledger, row } = call;
-	const firstRow = ledger.firstRowWith(keyOf(call)) ?? row.index;
-	if (firstRow !== row.index) {
-		return new Failure(
-			`Item ${firstRow + 1} has the same 'Idempotency Key', so this different item was not written`,
-			'Give each row a value of its own, or remove the option.',
-		);
-	}
-	if (ledger.history(row.index).verdict === 'failed') {
-		return new Failure(
-			'An earlier try of this item failed, and the API remembers it',
-			"A retry cannot replace it. Send the corrected item in a new run, with a new 'Idempotency Key' if it has one.",
-			{ outcomeUnknown: true },
-		);
-	}
-	noteSuccess(call);
+export function alreadyWritten(): Outcome {
 	return { json: { already_written: true } };
 }
 
-function write(method: Method, { complete, finish, ...endpoint }: WriteEndpoint): OperationRouting {
-	return route({
-		...endpoint,
-		method,
-		async run(call) {
-			// A lookup that fails leaves no doubt about the write: it was never sent.
-			const obstacle = await settle(async () => await complete?.(call));
-			if (obstacle)
-				return [obstacle.with({ outcomeUnknown: call.ledger.history(call.row.index).sent })];
+/** What a failed request means for one of the items in it. */
+export function outcomeOfFailure({ write }: Call<object>, failure: Failure): Outcome {
+	return isKeyReused(failure) ? (write.meetReusedKey() ?? alreadyWritten()) : write.fail(failure);
+}
 
-			const response = await sendKeyed(call, await bodyWithFiles(call));
-			if (response instanceof Failure) {
-				return [isKeyReused(response) ? earlierWrite(call) : noteFailure(call, response)];
-			}
-			noteSuccess(call);
-			return [(await finish?.(call, response)) ?? present(call, response.body)];
-		},
+async function send<R>(
+	call: Call<object>,
+	endpoint: Endpoint<R>,
+	makeBody: () => Promise<IDataObject>,
+	contest?: Contest<R>,
+): Promise<ApiResponse<R> | Failure> {
+	const { write } = call;
+	const earlier = write.mayBeStored && (await contest?.findEarlier?.());
+	if (earlier) return { status: 201, body: earlier, isReplay: true };
+
+	let hasBody = true;
+	const makeAtTurn = async (): Promise<IDataObject> => {
+		hasBody = false;
+		const body = await makeBody();
+		hasBody = true;
+		return body;
+	};
+	for (let requests = 1; ; requests++) {
+		const response = await sendKeyed(call, endpoint, contest ? makeAtTurn : await makeBody());
+		// A look-up's refusal says nothing of what the API holds under the write's key.
+		if (response instanceof Failure && !hasBody) throw response;
+		if (!(response instanceof Failure) || requests === MAX_REQUESTS_PER_TRY) return response;
+		if (write.renewKey(response)) continue;
+		if (isKeyReused(response) || write.fail(response).outcomeUnknown) return response;
+		if (!(await contest?.isLost?.(response))) return response;
+	}
+}
+
+/** A POST or a PATCH for each item. */
+export function write<const F extends Field[], R extends ApiRecord>({
+	complete,
+	contest: contestOf,
+	finish,
+	...declared
+}: WriteDeclaration<F, R>): INodePropertyRouting {
+	const { endpoint } = declared;
+	const bodyOf = async (call: CallOf<F>): Promise<IDataObject> => ({
+		...payloadOf(call),
+		...(await complete?.(call)),
 	});
+
+	async function answer(call: CallOf<F>): Promise<ApiResponse<R> | Failure> {
+		const { api, item } = call;
+		const makeBody = async (): Promise<IDataObject> =>
+			await bodyWithFiles(await bodyOf(call), item);
+		const contest = await contestOf?.(call);
+		const sending = async (): ReturnType<typeof answer> =>
+			await send(call, endpoint, makeBody, contest);
+		if (!contest) return await sending();
+		return await inTurn(api, contest.queue, sending);
+	}
+
+	async function outcomeOf(call: CallOf<F>): Promise<Outcome> {
+		if (call.settings.dryRun) return unsent(call, await bodyOf(call));
+		const response = call.write.isAnswered
+			? keptResponse(call, endpoint)
+			: await answer(call).catch((error: unknown) => {
+					// A look-up that fails leaves no doubt about this try: it was never sent.
+					throw toFailure(error).with({ outcomeUnknown: call.write.mayBeStored });
+				});
+		if (!response) return alreadyWritten();
+		if (response instanceof Failure) return outcomeOfFailure(call, response);
+
+		call.write.confirm({ status: response.status, body: asSent(response.body) });
+		return marked(call, response, (await finish?.(call, response)) ?? present(call, response.body));
+	}
+	return operation<F, R>({ ...declared, run: async (call) => [await outcomeOf(call)] });
 }
 
-export function create(endpoint: WriteEndpoint): OperationRouting {
-	return write('POST', endpoint);
-}
-
-export function update(endpoint: WriteEndpoint): OperationRouting {
-	return write('PATCH', endpoint);
-}
-
-export function remove(endpoint: Endpoint): OperationRouting {
-	return route({
-		...endpoint,
-		method: 'DELETE',
+export function remove<const F extends Field[]>({
+	find,
+	...declared
+}: Declaration<F, never> & {
+	endpoint: Endpoint;
+	/** The records to delete, where the fields do not name them. There may be none. */
+	find?: (call: CallOf<NoInfer<F>>) => Promise<PathIds[]>;
+}): INodePropertyRouting {
+	const { endpoint } = declared;
+	return operation<F, never>({
+		...declared,
 		async run(call) {
-			const request = { method: 'DELETE', path: call.path, scope: endpoint.scope } as const;
-			const response = await settle(async () => await call.api.send(request));
-			if (response instanceof Failure) {
-				const failure = noteFailure(call, response);
+			const { api, write } = call;
+			if (write.isAnswered) return [{ json: { deleted: true } }];
+			const targets = (await find?.(call)) ?? [call.ids];
+			if (call.settings.dryRun) {
+				const previews = targets.map((ids) => unsent({ ...call, ids }));
+				return previews.length > 0 ? previews : [{ json: { dry_run: true, deleted: false } }];
+			}
+			for (const ids of targets) {
+				const response = await settle(async () => await api.send({ endpoint, ids }));
+				if (!(response instanceof Failure)) continue;
+				const failure = write.fail(response);
 				// A delete has no key. If an earlier try may have done it, "not found" means that it did.
 				if (failure.status !== 404 || !failure.outcomeUnknown) return [failure];
 			}
-			noteSuccess(call);
+			if (targets.length === 0) return [{ json: { deleted: false } }];
+			write.confirm();
 			return [{ json: { deleted: true } }];
 		},
 	});

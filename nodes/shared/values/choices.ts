@@ -1,4 +1,4 @@
-import { Refusal } from './refusal';
+import { InvalidValue } from './invalidValue';
 import { tidy } from './text';
 
 export interface Choice {
@@ -35,10 +35,15 @@ const NOT_CODES = ['undefined', 'null', 'nan', 'na'];
 
 const MAX_LISTED_CHOICES = 12;
 
+export function findBoolean(text: string): boolean | undefined {
+	const word = text.toLowerCase();
+	return YES.includes(word) || NO.includes(word) ? YES.includes(word) : undefined;
+}
+
 export function parseBoolean(value: unknown): boolean {
-	const word = tidy(value).toLowerCase();
-	if (YES.includes(word) || NO.includes(word)) return YES.includes(word);
-	throw new Refusal('is neither yes nor no', 'Write Yes or No.');
+	const answer = findBoolean(tidy(value));
+	if (answer !== undefined) return answer;
+	throw new InvalidValue('is neither yes nor no', 'Write Yes or No.');
 }
 
 function gist(text: string): string {
@@ -64,7 +69,7 @@ export function parseKnownChoice(value: unknown, choices: Choice[]): string {
 	if (code !== undefined) return code;
 	const names = choices.slice(0, MAX_LISTED_CHOICES).map(({ name }) => name);
 	const more = choices.length > names.length ? ', or another from the dropdown' : '';
-	throw new Refusal('is not one of the choices', `Write one of: ${names.join(', ')}${more}.`);
+	throw new InvalidValue('is not one of the choices', `Write one of: ${names.join(', ')}${more}.`);
 }
 
 /** Also lets through what is written as an API code, since the API may have gained choices. */

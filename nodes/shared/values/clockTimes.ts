@@ -1,4 +1,4 @@
-import { Refusal } from './refusal';
+import { InvalidValue } from './invalidValue';
 import { tidy } from './text';
 
 export interface ClockTime {
@@ -11,8 +11,8 @@ export const SECONDS_PER_DAY = 86_400;
 const WRITTEN = /^(\d{1,2})(?:[:.](\d{2})(?:[:.](\d{2})(?:[.,]\d+)?)?)? ?(?:([ap])\.?m\.?)?$/i;
 const COMPACT = /^(\d{2})(\d{2})(\d{2})?$/;
 
-function notATime(): Refusal {
-	return new Refusal('is not a time of day', 'Write one time, like 09:30 or 2:15pm.');
+function notATime(): InvalidValue {
+	return new InvalidValue('is not a time of day', 'Write one time, like 09:30 or 2:15pm.');
 }
 
 /** Spreadsheets store a time as the part of the day that has passed. */
@@ -27,14 +27,14 @@ export function timeFromDayFraction(fraction: number): ClockTime {
 
 function checkUnambiguous(text: string): void {
 	if (/^((12 ?)?midnight|24[:.]?00(:00)?)$/i.test(text)) {
-		throw new Refusal(
+		throw new InvalidValue(
 			'is midnight, which could start or end the day',
 			'Write 00:00 for its start, or 23:59 for its end.',
 		);
 	}
 	// A clinic that writes 2:30 seldom means the night, but a laboratory may.
 	if (/^([1-9]|1[0-2]|[1-6][:.][0-5]\d)$/.test(text)) {
-		throw new Refusal(
+		throw new InvalidValue(
 			'has a time that could be before or after noon',
 			'Add am or pm, or use the 24-hour clock, like 02:30 or 14:30.',
 		);
@@ -68,7 +68,7 @@ export function readWrittenTime(written: string): ClockTime {
 export function parseClockTime(value: unknown): string {
 	const text = tidy(value);
 	if (typeof value === 'string' && /^0\.[0-5]\d$/.test(text)) {
-		throw new Refusal(
+		throw new InvalidValue(
 			'could be minutes past midnight or a fraction of the day',
 			'Write it with a colon, like 00:30.',
 		);

@@ -1,5 +1,5 @@
-import { CALLING_CODE_BY_COUNTRY } from './callingCodes';
-import { Refusal } from './refusal';
+import { InvalidValue } from './invalidValue';
+import { phoneLibrary } from './phoneLibrary';
 import { tidy } from './text';
 
 /** Territories with an ISO code but no telephone numbers of their own. */
@@ -46,23 +46,30 @@ function gist(name: string): string {
 		.replace(/[^a-z0-9]/g, '');
 }
 
-const englishNames = new Intl.DisplayNames('en', { type: 'region' });
-const CODE_BY_NAME = new Map<string, string>(
-	[...CALLING_CODE_BY_COUNTRY.keys(), ...WITHOUT_CALLING_CODE].flatMap((code) =>
-		[code, englishNames.of(code) ?? code, ...(OTHER_NAMES[code] ?? [])].map(
-			(name): [string, string] => [gist(name), code],
+let codeByName: Map<string, string> | undefined;
+
+function indexCountries(): Map<string, string> {
+	const englishNames = new Intl.DisplayNames('en', { type: 'region' });
+	return new Map(
+		[...phoneLibrary().getCountries(), ...WITHOUT_CALLING_CODE].flatMap((code) =>
+			[code, englishNames.of(code) ?? code, ...(OTHER_NAMES[code] ?? [])].map(
+				(name): [string, string] => [gist(name), code],
+			),
 		),
-	),
-);
+	);
+}
 
 /** The ISO 3166-1 code of a country given by its code or its English name. */
 export function parseCountry(value: unknown): string {
 	const name = gist(tidy(value));
 	const meanings = MISLEADING_CODES.get(name);
 	if (meanings) {
-		throw new Refusal(`could mean ${meanings}`, "Write the country's name, or leave it empty.");
+		throw new InvalidValue(
+			`could mean ${meanings}`,
+			"Write the country's name, or leave it empty.",
+		);
 	}
-	const code = CODE_BY_NAME.get(name);
+	const code = (codeByName ??= indexCountries()).get(name);
 	if (code) return code;
-	throw new Refusal('is not a country', 'Write its English name or two-letter code, like GB.');
+	throw new InvalidValue('is not a country', 'Write its English name or two-letter code, like GB.');
 }

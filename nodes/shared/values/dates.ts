@@ -1,9 +1,9 @@
 import { DateTime, FixedOffsetZone } from 'luxon';
 
 import { CLINIC_ZONE } from './moments';
-import { Refusal } from './refusal';
+import { InvalidValue } from './invalidValue';
 import { tidy } from './text';
-import type { WrittenDate } from './writtenDates';
+import type { DayTest, WrittenDate } from './writtenDates';
 import { readWrittenDate } from './writtenDates';
 
 export { CLINIC_ZONE };
@@ -20,16 +20,17 @@ function read(value: unknown): WrittenDate {
 	return readWrittenDate(tidy(value));
 }
 
-function toUtc(moment: DateTime): string {
-	return `${new Date(moment.toMillis()).toISOString().slice(0, 19)}Z`;
+/** `YYYY-MM-DDTHH:MM:SSZ`, the only form of a moment that the API's filters take. */
+export function timestamp(epochMs: number): string {
+	return `${new Date(epochMs).toISOString().slice(0, 19)}Z`;
 }
 
 function clinicDay(day: string): DateTime {
 	return DateTime.fromISO(day, { zone: CLINIC_ZONE });
 }
 
-function noTimeOfDay(): Refusal {
-	return new Refusal('has no time of day', 'Add the time, like 01/07/2027 09:00.');
+function noTimeOfDay(): InvalidValue {
+	return new InvalidValue('has no time of day', 'Add the time, like 2027-07-01 09:00:00.');
 }
 
 /** n8n's date picker, like many exports, gives a day alone as its midnight with no offset. */
@@ -41,34 +42,61 @@ function instantOf({ day, time, offset, mayMeanLondon }: WrittenDate): string {
 	if (!time) throw noTimeOfDay();
 	const zone = offset === undefined ? CLINIC_ZONE : FixedOffsetZone.instance(offset);
 	const moment = DateTime.fromISO(day, { zone }).set(time);
-	const advice = 'Choose another time, or add its offset, like 2027-10-31T01:30:00+01:00.';
+	const advice = [
+		'Choose another time, or add its offset, like 2027-10-31T01:30:00+01:00.',
+		'Choose another time, or switch the field to Expression and add the offset, like +01:00.',
+	] as const;
 	if (moment.hour !== time.hour) {
-		throw new Refusal('never happens in London, because the clocks go forward then', advice);
+		throw new InvalidValue(
+			'never happens in London, because the clocks go forward then',
+			...advice,
+		);
 	}
 	if ([-1, 1].some((hours) => moment.plus({ hours }).hour === time.hour)) {
-		throw new Refusal('happens twice in London, because the clocks go back then', advice);
+		throw new InvalidValue('happens twice in London, because the clocks go back then', ...advice);
 	}
 	if (mayMeanLondon && moment.setZone(CLINIC_ZONE).offset !== offset) {
-		throw new Refusal(
+		throw new InvalidValue(
 			'says GMT or BST on a day when London keeps the other',
 			'Leave it out for London time, or write UTC.',
 		);
 	}
-	return toUtc(moment);
+	return timestamp(moment.toMillis());
+}
+
+let today = { day: '', from: 0, to: 0 };
+
+/** `YYYY-MM-DD`. It is remembered, since a sheet asks for every row and zones are slow. */
+export function londonToday(): string {
+	const now = Date.now();
+	if (now < today.from || now > today.to) {
+		const start = DateTime.fromMillis(now, DISPLAY).startOf('day');
+		today = {
+			day: start.toFormat('yyyy-MM-dd'),
+			from: start.toMillis(),
+			to: start.endOf('day').toMillis(),
+		};
+	}
+	return today.day;
+}
+
+export function readDay(value: unknown, isLikely?: DayTest): string {
+	const text = tidy(value);
+	const { day } = readWrittenDate(text, isLikely);
+	// Databases and JSON turn a London summer day into 23:00 UTC on the day before.
+	if (/T23:00:00(\.0+)?Z$/.test(text) && DateTime.fromISO(text, { zone: CLINIC_ZONE }).hour === 0) {
+		throw new InvalidValue(
+			'is midnight in London but still the day before in UTC, so it could mean either day',
+			'Give the day alone, like 1985-04-03.',
+			'Give the day with no zone, like 2027-07-01 00:00:00.',
+		);
+	}
+	return day;
 }
 
 /** `YYYY-MM-DD`: the day as written, whatever zone it was written in. */
 export function parseDate(value: unknown): string {
-	const text = tidy(value);
-	const { day } = readWrittenDate(text);
-	// Databases and JSON turn a London summer day into 23:00 UTC on the day before.
-	if (/T23:00:00(\.0+)?Z$/.test(text) && DateTime.fromISO(text, { zone: CLINIC_ZONE }).hour === 0) {
-		throw new Refusal(
-			'is midnight in London but still the day before in UTC, so it could mean either day',
-			'Give the day alone, like 1985-04-03.',
-		);
-	}
-	return day;
+	return readDay(value);
 }
 
 /** A moment in UTC. With no offset of its own it is London time. */
@@ -86,13 +114,26 @@ export function parseAppointmentTime(value: unknown): string {
 /** A moment, where a day alone means its beginning. */
 export function parseRangeStart(value: unknown): string {
 	const written = read(value);
-	return isDayAlone(written) ? toUtc(clinicDay(written.day)) : instantOf(written);
+	return isDayAlone(written) ? timestamp(clinicDay(written.day).toMillis()) : instantOf(written);
 }
 
 /** A moment, where a day alone includes all of that day. */
 export function parseRangeEnd(value: unknown): string {
 	const written = read(value);
-	return isDayAlone(written) ? toUtc(clinicDay(written.day).endOf('day')) : instantOf(written);
+	return isDayAlone(written)
+		? timestamp(clinicDay(written.day).endOf('day').toMillis())
+		: instantOf(written);
+}
+
+/** The day that a value names by its very beginning, in whichever zone, as `$today` does. */
+export function dayBegunBy(value: unknown): string | undefined {
+	try {
+		const written = read(value);
+		return isDayAlone({ ...written, offset: undefined }) ? written.day : undefined;
+	} catch {
+		// The value's own field says what is wrong with it.
+		return undefined;
+	}
 }
 
 /** A timestamp from the API as a message would show it: "Thu 1 Jul 2027, 09:00". */

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 
-import { Refusal } from './refusal';
+import { InvalidValue } from './invalidValue';
 
 /** The API schedules in this zone, whatever n8n's own is. */
 export const CLINIC_ZONE = 'Europe/London';
@@ -22,5 +22,5 @@ export function momentToText(moment: DateTime | Date): string {
 		: moment;
 	const text = zoned.toISO();
 	if (text) return text;
-	throw new Refusal('is an invalid date', 'Check the expression that builds it.');
+	throw new InvalidValue('is an invalid date', 'Check the expression that builds it.');
 }

@@ -1,7 +1,5 @@
-import { Refusal } from './refusal';
+import { InvalidValue } from './invalidValue';
 import { tidy } from './text';
-
-export type Precision = '<' | '=' | '>';
 
 const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** Commas are thousands only where a decimal point or a second comma proves it. */
@@ -12,12 +10,12 @@ export function parseNumber(value: unknown): number {
 	const number = Number(text.replaceAll(',', ''));
 	if ((PLAIN.test(text) || GROUPED.test(text)) && Number.isFinite(number)) return number;
 	if (/^[+-]?[\d.]+,[\d.,]+$/.test(text)) {
-		throw new Refusal(
+		throw new InvalidValue(
 			'has a comma that could mark decimals or thousands',
 			'Write it with a decimal point and no comma, like 5.4 or 1250.',
 		);
 	}
-	throw new Refusal('is not a number', 'Write digits only, with no unit, like 5.4.');
+	throw new InvalidValue('is not a number', 'Write digits only, with no unit, like 5.4.');
 }
 
 export function wholeNumberBetween(min: number, max = Infinity): (value: unknown) => number {
@@ -26,26 +24,8 @@ export function wholeNumberBetween(min: number, max = Infinity): (value: unknown
 		const number = parseNumber(value);
 		if (Number.isSafeInteger(number) && number >= min && number <= max) return number;
 		const cause = Number.isInteger(number) ? 'is out of range' : 'is not a whole number';
-		throw new Refusal(cause, `Give a whole number ${range}.`);
+		throw new InvalidValue(cause, `Give a whole number ${range}.`);
 	};
-}
-
-/** A laboratory value, which may be a bound such as `<0.5`. */
-export function parseResultValue(value: unknown): { value: number; precision?: Precision } {
-	const text = tidy(value);
-	if (/^([<>] ?\/?=|= ?[<>]|[≤≥])/.test(text)) {
-		throw new Refusal(
-			'is an inclusive bound, which the API cannot store as a number',
-			'Use < or >, or put the result into Observation Text.',
-		);
-	}
-	if (!/\d/.test(text)) {
-		throw new Refusal('is not a number', 'Put a result in words into Observation Text.');
-	}
-	const precision = (['<', '=', '>'] as const).find((sign) => text.startsWith(sign));
-	return precision
-		? { value: parseNumber(text.slice(1)), precision }
-		: { value: parseNumber(text) };
 }
 
 /** Every currency that the API supports has two decimals. */

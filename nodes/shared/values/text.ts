@@ -1,5 +1,7 @@
+import { jsonParse } from 'n8n-workflow';
+
 import { isMoment, momentToText } from './moments';
-import { Refusal } from './refusal';
+import { InvalidValue } from './invalidValue';
 
 /** No date, number, name of a choice or address is longer; the bound keeps every pattern quick. */
 const MAX_SHORT_LENGTH = 300;
@@ -24,16 +26,19 @@ function asText(value: unknown): string {
 	if (typeof value === 'boolean' || Number.isFinite(value)) return String(value);
 	if (isMoment(value)) return momentToText(value);
 	if (typeof value === 'number') {
-		throw new Refusal('comes from a calculation that failed', 'Check its expression.');
+		throw new InvalidValue('comes from a calculation that failed', 'Check its expression.');
 	}
-	if (isBlank(value)) throw new Refusal('is empty', 'Give it a value.');
-	throw new Refusal('is not text or a number', 'Map a single value, not a list or an object.');
+	if (isBlank(value)) throw new InvalidValue('is empty', 'Give it a value.');
+	throw new InvalidValue('is not text or a number', 'Map a single value, not a list or an object.');
 }
 
 function boundedText(value: unknown, maxLength: number): string {
 	const text = asText(value);
 	if (text.length <= maxLength) return text;
-	throw new Refusal('is too long', `Give at most ${maxLength.toLocaleString('en')} characters.`);
+	throw new InvalidValue(
+		'is too long',
+		`Give at most ${maxLength.toLocaleString('en')} characters.`,
+	);
 }
 
 /** Text exactly as given. */
@@ -46,7 +51,7 @@ export function parseLine(value: unknown): string {
 	const text = boundedText(value, MAX_LINE_LENGTH);
 	// What is left of an accent once Excel's plain CSV has been read as UTF-8.
 	if (text.includes('\ufffd')) {
-		throw new Refusal(
+		throw new InvalidValue(
 			'has a letter that was lost when its file was read',
 			'Type it again, or save the file as CSV UTF-8 or xlsx.',
 		);
@@ -72,7 +77,7 @@ export function tidy(value: unknown): string {
 export function tidyDigits(value: unknown): string {
 	const text = tidy(value);
 	if (/^\d[\d.,]*e[+-]?\d+$/i.test(text)) {
-		throw new Refusal(
+		throw new InvalidValue(
 			'was shortened by a spreadsheet, and has lost digits',
 			'Format the column as text and enter the number again.',
 		);
@@ -90,42 +95,43 @@ export function textToHtml(text: string): string {
 		.replace(/\r\n?|\n/g, '<br>');
 }
 
+/** For a field that may or may not be read as HTML: only what could start a tag or an entity. */
+export function escapeMarkup(text: string): string {
+	return text.replace(/&(?=#\w|\w+;)/g, '&amp;').replace(/<(?=[a-z/!?])/gi, '&lt;');
+}
+
 export function parseEmail(value: unknown): string {
 	const email = tidy(value).replace(/^mailto:/i, '');
 	if (EMAIL.test(email)) return email;
-	throw new Refusal('is not one email address', 'Write it like name@example.com.');
+	throw new InvalidValue('is not one email address', 'Write it like name@example.com.');
 }
 
 export function parseSearchText(value: unknown): string {
 	const text = parseLine(boundedText(value, MAX_SHORT_LENGTH)).replace(/\s+/g, ' ');
 	if (text.length >= 2) return text;
-	throw new Refusal('is too short to search for', 'Give at least 2 characters.');
+	throw new InvalidValue('is too short to search for', 'Give at least 2 characters.');
 }
 
 export function parseHttpsUrl(value: unknown): string {
 	const text = parseLine(value).replace(/^https:/i, 'https:');
 	if (!/^https:\/\/[^/\\]/.test(text) || !URL.canParse(text)) {
-		throw new Refusal('is not an HTTPS address', 'Give a public link that starts with https://.');
+		throw new InvalidValue(
+			'is not an HTTPS address',
+			'Give a public link that starts with https://.',
+		);
 	}
 	if (/[\r\n]|\shttps?:/i.test(text)) {
-		throw new Refusal('has more than one address or line', 'Give one link.');
+		throw new InvalidValue('has more than one address or line', 'Give one link.');
 	}
 	// Rewriting a signed link could break its signature, so only one with spaces is encoded.
 	return /\s/.test(text) ? new URL(text).href : text;
 }
 
-function fromJson(text: string): unknown {
-	try {
-		return JSON.parse(text);
-	} catch {
-		return undefined;
-	}
-}
-
 export function parseJsonObject(value: unknown): Record<string, unknown> {
-	const parsed = typeof value === 'string' ? fromJson(value) : value;
+	const parsed =
+		typeof value === 'string' ? jsonParse<unknown>(value, { fallbackValue: null }) : value;
 	if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed) || isMoment(parsed)) {
-		throw new Refusal('is not a JSON object', 'Write it like {"field_name": "value"}.');
+		throw new InvalidValue('is not a JSON object', 'Write it like {"field_name": "value"}.');
 	}
 	return parsed as Record<string, unknown>;
 }
@@ -142,9 +148,9 @@ export function parseList<T>(value: unknown, parseEntry: (entry: unknown) => T):
 	const entries = entriesOf(value);
 	if (entries.length > MAX_LIST_ENTRIES) {
 		const most = MAX_LIST_ENTRIES.toLocaleString('en');
-		throw new Refusal('is too long a list', `Give at most ${most} entries.`);
+		throw new InvalidValue('is too long a list', `Give at most ${most} entries.`);
 	}
 	const list = [...new Set(entries.filter((entry) => !isBlank(entry)).map(parseEntry))];
 	if (list.length > 0) return list;
-	throw new Refusal('is a list with nothing in it', 'Give at least one entry.');
+	throw new InvalidValue('is a list with nothing in it', 'Give at least one entry.');
 }

@@ -1,6 +1,6 @@
 import type { ClockTime } from './clockTimes';
 import { readWrittenTime, SECONDS_PER_DAY, timeFromDayFraction } from './clockTimes';
-import { Refusal } from './refusal';
+import { InvalidValue } from './invalidValue';
 
 /** A date as someone wrote it, before any time zone is assumed. */
 export interface WrittenDate {
@@ -13,7 +13,16 @@ export interface WrittenDate {
 	mayMeanLondon?: boolean;
 }
 
-const ADVICE = 'Write the day first and the year in full, like 03/04/1985 or 3 April 1985.';
+/** Chooses the century of a two-digit year, given each `YYYY-MM-DD` that the date could be. */
+export type DayTest = (day: string) => boolean;
+
+type DateParts = Record<string, string | undefined>;
+
+const DATE_BOX_ADVICE = 'Pick it from the calendar, or write it like 2027-07-01 09:00:00.';
+const ADVICE = [
+	'Write the day first and the year in full, like 03/04/1985 or 3 April 1985.',
+	DATE_BOX_ADVICE,
+] as const;
 const MONTHS =
 	'january february march april may june july august september october november december'.split(
 		' ',
@@ -36,6 +45,9 @@ const FORMS = [
 	String.raw`${MONTH_NAME}[- ]${DAY}[-, ]{1,2}${YEAR}`,
 ].map((form) => new RegExp(`^${form}(?:(?<joint>T|,? (?:at |@ ?|- )?)(?<rest>.+))?$`, 'i'));
 
+/** Laboratories run the day and the time together, as HL7 does: 202611240930. */
+const LAB_TIME = /^((?:19|20)\d{6})(\d{4}(?:\d{2})?(?:[+-]\d{4})?)$/;
+
 const OFFSET = String.raw`(?<base>UTC|GMT)?(?<sign>[+-])(?<h>\d{1,2})(?::?(?<m>\d{2}))?`;
 const ZONE = new RegExp(String.raw` ?(?:(?<name>Z|UTC|GMT|BST)|${OFFSET})(?: \(.*\))?$`, 'i');
 
@@ -51,9 +63,9 @@ function isoDay(date: Date): string {
 function fromSerial(serial: number): WrittenDate {
 	// A serial this small would be a day in 1906 at the latest.
 	if (serial <= LAST_YEAR) {
-		throw new Refusal('is a year or a number alone, with no day and month', ADVICE);
+		throw new InvalidValue('is a year or a number alone, with no day and month', ...ADVICE);
 	}
-	if (serial >= LAST_SERIAL + 1) throw new Refusal('has an unlikely year', ADVICE);
+	if (serial >= LAST_SERIAL + 1) throw new InvalidValue('has an unlikely year', ...ADVICE);
 	// Rounded before it is split, since a formula can leave a serial just short of its day.
 	const seconds = Math.round(serial * SECONDS_PER_DAY);
 	const fraction = (seconds % SECONDS_PER_DAY) / SECONDS_PER_DAY;
@@ -63,21 +75,34 @@ function fromSerial(serial: number): WrittenDate {
 	};
 }
 
-function calendarDay(parts: Record<string, string | undefined>): Date {
-	const { year = '', month = '', day = '' } = parts;
-	if (year.length < 4) throw new Refusal('has a two-digit year, so its century is unknown', ADVICE);
-	if (Number(year) < FIRST_YEAR || Number(year) > LAST_YEAR) {
-		throw new Refusal('has an unlikely year', ADVICE);
-	}
+function fullYear(year: string, monthAndDay: number[], isLikely?: DayTest): number {
+	if (year.length === 4) return Number(year);
+	const ending = monthAndDay.map((part) => String(part).padStart(2, '0')).join('-');
+	const [only, other] = [`19${year}`, `20${year}`].filter((each) =>
+		isLikely?.(`${each}-${ending}`),
+	);
+	if (only && !other) return Number(only);
+	throw new InvalidValue('has a two-digit year, so its century is unknown', ...ADVICE);
+}
+
+function hasMonthFirst({ day, month }: DateParts): boolean {
+	return Number(month) > 12 && Number(day) <= 12;
+}
+
+function calendarDay(parts: DateParts, isLikely?: DayTest): Date {
+	const { month = '', day = '' } = parts;
 	const monthNumber = /^\d/.test(month)
 		? Number(month)
 		: MONTHS.findIndex((name) => name.startsWith(month.toLowerCase())) + 1;
-	if (monthNumber > 12 && Number(day) <= 12) {
-		throw new Refusal('seems to have its day and month swapped', ADVICE);
+	const year = fullYear(parts.year ?? '', [monthNumber, Number(day)], isLikely);
+	if (year < FIRST_YEAR || year > LAST_YEAR)
+		throw new InvalidValue('has an unlikely year', ...ADVICE);
+	if (hasMonthFirst(parts)) {
+		throw new InvalidValue('seems to have its day and month swapped', ...ADVICE);
 	}
-	const date = new Date(Date.UTC(Number(year), monthNumber - 1, Number(day)));
+	const date = new Date(Date.UTC(year, monthNumber - 1, Number(day)));
 	if (date.getUTCMonth() + 1 === monthNumber) return date;
-	throw new Refusal('is not a day in the calendar', ADVICE);
+	throw new InvalidValue('is not a day in the calendar', ...ADVICE);
 }
 
 function timeAndOffset(text: string, isIso: boolean): Omit<WrittenDate, 'day'> {
@@ -90,9 +115,10 @@ function timeAndOffset(text: string, isIso: boolean): Omit<WrittenDate, 'day'> {
 	const mayBeSpan =
 		sign === '-' && !base && !hasSeconds && (!isIso || Number(h) >= Number(clock.slice(0, 2)));
 	if (mayBeSpan || Number(h) > 14 || Number(m) > 59) {
-		throw new Refusal(
+		throw new InvalidValue(
 			'has more than one time, or an unclear offset',
 			'Give one time, like 01/07/2027 09:00 or 2027-07-01T09:00:00-04:00.',
+			DATE_BOX_ADVICE,
 		);
 	}
 	const time = readWrittenTime(clock);
@@ -102,23 +128,33 @@ function timeAndOffset(text: string, isIso: boolean): Omit<WrittenDate, 'day'> {
 	return { time, offset: 0, mayMeanLondon: /gmt/i.test(name) && !hasSeconds };
 }
 
-function notADate(text: string): Refusal {
+function notADate(text: string): InvalidValue {
 	return /^\d{6,}$/.test(text)
-		? new Refusal('is a run of digits that could be read in more than one way', ADVICE)
-		: new Refusal('is not a date', ADVICE);
+		? new InvalidValue('is a run of digits that could be read in more than one way', ...ADVICE)
+		: new InvalidValue('is not a date', ...ADVICE);
 }
 
-export function readWrittenDate(text: string): WrittenDate {
+function partsOf(text: string): DateParts | undefined {
+	const dateText = text.replace(WEEKDAY, '').replace(LAB_TIME, '$1T$2');
+	return FORMS.find((form) => form.test(dateText))?.exec(dateText)?.groups;
+}
+
+/** Whether the text is a date only if its month comes first, as 12/25/1970 is. */
+export function isMonthFirst(text: string): boolean {
+	const parts = partsOf(text);
+	return Boolean(parts && hasMonthFirst(parts) && Number(parts.month) <= 31);
+}
+
+export function readWrittenDate(text: string, isLikely?: DayTest): WrittenDate {
 	if (/^[1-9]\d{0,4}(\.\d+)?$/.test(text)) return fromSerial(Number(text));
 
-	const dateText = text.replace(WEEKDAY, '');
-	const parts = FORMS.map((form) => form.exec(dateText)?.groups).find(Boolean);
+	const parts = partsOf(text);
 	if (!parts) throw notADate(text);
 
-	const date = calendarDay(parts);
+	const date = calendarDay(parts, isLikely);
 	const weekday = WEEKDAY.exec(text)?.[1]?.toLowerCase();
 	if (weekday && weekday !== WEEKDAYS[date.getUTCDay()]) {
-		throw new Refusal('names a weekday that the date does not fall on', 'Check the date.');
+		throw new InvalidValue('names a weekday that the date does not fall on', 'Check the date.');
 	}
 	return { day: isoDay(date), ...(parts.rest && timeAndOffset(parts.rest, parts.joint === 'T')) };
 }

@@ -1,16 +1,14 @@
-import { ApiError, notFound } from '../errors';
+import { ApiError, notFound, projectDisabled } from '../errors';
 import type { Practice } from '../practice/practice';
-import { ROUTES } from '../routes';
+import { ALL_ROUTES, SPECIFIED_ROUTES } from '../routes';
 import type { Auth, Token } from './auth';
-import { Idempotency } from './idempotency';
+import type { Idempotency } from './idempotency';
 import { errorReply, JSON_TYPE, mediaType, type Reply, type Request } from './messages';
 import { RateLimits } from './rateLimits';
 import { router } from './route';
 
 /** `pause` holds a request once it has been admitted, while its idempotency key is in flight. */
 export type Handler = (request: Request, pause?: () => Promise<void>) => Reply | Promise<Reply>;
-
-const findRoute = router(ROUTES);
 
 function jsonBodyOf({ raw, headers, body }: Request): unknown {
 	if (raw.length === 0) return {};
@@ -21,19 +19,17 @@ function jsonBodyOf({ raw, headers, body }: Request): unknown {
 }
 
 function authorize({ client, scopes }: Token, scope: string | null): void {
-	if (client.state === 'disabled') {
-		throw new ApiError(403, 'project_disabled', 'This developer project is disabled');
-	}
+	if (client.state === 'disabled') throw projectDisabled();
 	if (scope && !scopes.includes(scope)) {
 		throw new ApiError(403, 'insufficient_scope', `The access token lacks the scope ${scope}`);
 	}
 }
 
 /** Checks limits, token, scope and idempotency key, in that order, and then runs the endpoint. */
-export function apiHandler(practice: Practice, auth: Auth): Handler {
+export function apiHandler(practice: Practice, auth: Auth, idempotency: Idempotency): Handler {
 	const { settings } = practice;
 	const limits = settings.rateLimits ? new RateLimits(practice.now) : undefined;
-	const idempotency = new Idempotency(settings.quirks.rememberRefusals);
+	const findRoute = router(settings.quirks.lacksLaterRevision ? SPECIFIED_ROUTES : ALL_ROUTES);
 
 	return async (request, pause) => {
 		const { method, path, query } = request;

@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { ApiError, invalidQuery, notFound } from '../errors';
+import { ApiError, invalidQuery, notFound, projectDisabled } from '../errors';
 import { FORM_TYPE, json, mediaType, type Query, type Reply, type Request } from './messages';
 import { object, parse, string, text } from './rules';
 
@@ -89,6 +89,7 @@ export class Auth {
 	}
 
 	private grant(client: Client, form: Query): Reply {
+		if (client.state === 'disabled') throw projectDisabled();
 		const { grant_type, scope = '', refresh_token = '' } = parse(TOKEN_REQUEST, form, invalidQuery);
 		if (grant_type === 'refresh_token') {
 			const previous = this.refreshTokens.get(refresh_token);

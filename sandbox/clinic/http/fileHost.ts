@@ -1,7 +1,10 @@
 import { extname } from 'node:path';
+import { Readable } from 'node:stream';
 import { signatureOf } from '../practice/files';
 import type { Practice } from '../practice/practice';
 import type { Reply, Request } from './messages';
+
+const CHUNK_BYTES = 256 * 1024;
 
 const CONTENT_TYPES: Record<string, string> = {
 	'.csv': 'text/csv',
@@ -17,10 +20,15 @@ const refusal = (status: number, body: string): Reply => ({
 	body,
 });
 
-function dispositionOf(filename: string): string {
+export function dispositionOf(filename: string): string {
 	const plain = filename.replace(/[^\w .-]/g, '_');
 	const encoded = Buffer.from(filename).toString('hex').replace(/../g, '%$&');
 	return `attachment; filename="${plain}"${plain === filename ? '' : `; filename*=UTF-8''${encoded}`}`;
+}
+
+function* repeated(bytes: Buffer, size: number): Generator<Buffer> {
+	const chunk = Buffer.alloc(bytes.length * Math.ceil(CHUNK_BYTES / bytes.length), bytes);
+	for (let left = size; left > 0; left -= chunk.length) yield chunk.subarray(0, left);
 }
 
 /** Serves signed links as an object store does, which refuses a second kind of authentication. */
@@ -38,7 +46,8 @@ export function serveFile(practice: Practice, { method, path, query, headers }: 
 			'content-type':
 				CONTENT_TYPES[extname(file.filename).toLowerCase()] ?? 'application/octet-stream',
 			'content-disposition': dispositionOf(file.filename),
+			'content-length': String(file.size ?? file.bytes.length),
 		},
-		body: file.bytes,
+		body: file.size ? Readable.from(repeated(file.bytes, file.size)) : file.bytes,
 	};
 }

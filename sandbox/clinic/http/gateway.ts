@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
+import { pipeline, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, keyInFlight, rateLimited } from '../errors';
 import type { Handler } from './api';
@@ -84,6 +85,7 @@ export class Gateway {
 	constructor(
 		private readonly now: () => number,
 		private readonly auth: Auth,
+		private readonly requestIdPrefix: string,
 	) {}
 
 	listener(
@@ -158,8 +160,10 @@ export class Gateway {
 	private send(response: ServerResponse, { status, headers, body }: Reply): void {
 		response.statusCode = status;
 		response.setHeader('date', new Date(this.now()).toUTCString());
-		response.setHeader('Service-Developer-Platform-API-Request-Id', randomUUID());
+		response.setHeader(`${this.requestIdPrefix}-Developer-Platform-API-Request-Id`, randomUUID());
 		for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
-		response.end(body);
+		// A stream fails only when the caller hangs up, and then nobody is left to tell.
+		if (body instanceof Readable) pipeline(body, response, () => undefined);
+		else response.end(body);
 	}
 }

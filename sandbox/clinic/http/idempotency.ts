@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { ApiError, keyInFlight } from '../errors';
+import type { Quirks } from '../options';
 import type { Client } from './auth';
 import type { Reply, Request } from './messages';
 
@@ -19,9 +20,16 @@ function keyOf({ headers }: Request): string {
 
 /** Keys belong to the client, so they outlive its tokens. */
 export class Idempotency {
-	private readonly writes = new Map<string, { fingerprint: string; reply?: Reply }>();
+	private readonly writes = new Map<string, { fingerprint: string; at: number; reply?: Reply }>();
 
-	constructor(private readonly rememberRefusals: boolean) {}
+	constructor(
+		private readonly now: () => number,
+		private readonly quirks: Quirks,
+	) {}
+
+	forgetAll(): void {
+		this.writes.clear();
+	}
 
 	async once(client: Client, request: Request, write: () => Promise<Reply>): Promise<Reply> {
 		const key = `${client.projectId} ${keyOf(request)}`;
@@ -31,7 +39,8 @@ export class Idempotency {
 			.digest('base64');
 
 		const earlier = this.writes.get(key);
-		if (earlier) {
+		const at = this.now();
+		if (earlier && at - earlier.at < this.quirks.forgetsKeysAfterMs) {
 			if (earlier.fingerprint !== fingerprint) {
 				const message = 'This Idempotency-Key was used with a different request';
 				throw new ApiError(422, 'idempotency_key_reused', message);
@@ -41,10 +50,10 @@ export class Idempotency {
 			return { ...reply, headers: { ...reply.headers, 'idempotency-replayed': 'true' } };
 		}
 
-		this.writes.set(key, { fingerprint });
+		this.writes.set(key, { fingerprint, at });
 		const reply = await write();
-		const isKept = reply.status < (this.rememberRefusals ? 500 : 400);
-		if (isKept) this.writes.set(key, { fingerprint, reply });
+		const isKept = reply.status < (this.quirks.rememberRefusals ? 500 : 400);
+		if (isKept) this.writes.set(key, { fingerprint, at, reply });
 		else this.writes.delete(key);
 		return reply;
 	}

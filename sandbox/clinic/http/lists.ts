@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { badFilter } from '../errors';
+import type { Practice } from '../practice/practice';
 import { byField, equalTo, type IndexedRows, type Range } from '../store/indexedRows';
 import type { Entry } from '../store/sortedMap';
 import type { Row } from '../store/table';
@@ -53,6 +54,17 @@ function cursorMark(path: string, filters: object): string {
 	return createHash('sha256').update(list).digest('hex').slice(0, 12);
 }
 
+/** Where cursors expire, each ends in the time when it was made. */
+const dated = ({ settings, now }: Practice, cursor: string): string =>
+	settings.quirks.cursorLifetimeMs === Infinity ? cursor : `${cursor}.${now()}`;
+
+function undated({ settings, now }: Practice, given: string): string {
+	const [cursor = '', madeAt = 0] = given.split('.');
+	if (now() - Number(madeAt) > settings.quirks.cursorLifetimeMs)
+		throw badFilter('cursor', 'has expired');
+	return cursor;
+}
+
 function startOf<T extends Row>(
 	rows: IndexedRows<T>,
 	{ index }: Range<T>,
@@ -87,7 +99,12 @@ export function listRoute<Name extends TableName, Filters extends Shape>(
 
 		const rows: IndexedRows<RowTypes[Name]> = practice.data[list.table].listed();
 		const mark = cursorMark(call.path, given);
-		const start = startOf(rows, selection, { cursor, starting_after }, mark);
+		const start = startOf(
+			rows,
+			selection,
+			{ cursor: cursor && undated(practice, cursor), starting_after },
+			mark,
+		);
 		const page: Entry<RowTypes[Name]>[] = [];
 		let hasMore = false;
 		for (const entry of rows.scan(selection, start)) {
@@ -98,7 +115,9 @@ export function listRoute<Name extends TableName, Filters extends Shape>(
 		}
 
 		const lastKey = hasMore || quirks.cursorOnLastPage ? page.at(-1)?.[0] : undefined;
-		const next = lastKey ? mark + Buffer.from(lastKey).toString('base64url') : null;
+		const next = lastKey
+			? dated(practice, mark + Buffer.from(lastKey).toString('base64url'))
+			: null;
 		const data = page.map(([, row]) => list.view(row, practice));
 		return envelope(call.path, data, hasMore, next);
 	});

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Readable } from 'node:stream';
 import { ApiError } from '../errors';
 
 export type Query = Record<string, string | string[]>;
@@ -16,7 +17,7 @@ export interface Request {
 export interface Reply {
 	status: number;
 	headers: Record<string, string>;
-	body: string | Buffer;
+	body: string | Buffer | Readable;
 }
 
 export const JSON_TYPE = 'application/json';

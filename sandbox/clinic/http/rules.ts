@@ -49,7 +49,6 @@ export const boolean = ofType<boolean>('true or false', (value) => typeof value 
 export const number = ofType<number>('a number', (value) => typeof value === 'number');
 export const text = refine(string, 'more than blank', (value) => value.trim() !== '');
 export const html = chain(string, sanitize);
-export const filledHtml = chain(html, text);
 
 export const integer = (min: number, max: number): Rule<number> =>
 	refine(

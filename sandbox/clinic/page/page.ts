@@ -1,66 +1,19 @@
 import type { Act } from '../act';
 import { ApiError, notFound } from '../errors';
+import { dispositionOf } from '../http/fileHost';
 import { htmlPage, json, type Reply, type Request } from '../http/messages';
-import { escapeHtml } from '../practice/html';
-import { displayName } from '../practice/people';
+import { inventedPdf } from '../practice/files';
 import type { Practice } from '../practice/practice';
-import { HAPPENINGS } from './happenings';
+import { BUTTONS } from './buttons';
+import { Calendar, CALENDAR_PATH } from './calendar';
+import { render } from './layout';
+import { PAGE_PATH } from './markup';
+import { MODEL_PATH, serveModel } from './model';
+import { labFileName } from './records';
+import { sheetNamed } from './sheets';
 
-const PAGE_PATH = '/sandbox';
-const TASKS_SHOWN = 20;
 const POLICY =
 	"default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'";
-const STYLE = `
-	:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
-	body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem }
-	form { display: grid; grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr)); gap: .5rem }
-	button { font: inherit; padding: .5rem; cursor: pointer }
-	table { width: 100%; border-collapse: collapse }
-	th, td { padding: .4rem; border-bottom: 1px solid #8886; text-align: left; vertical-align: top }
-	td { white-space: pre-line }
-	[role=status] { padding: .5rem; border-left: 4px solid seagreen }`;
-
-const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
-
-/** What staff would read of a sanitised field. */
-const textOf = (html: string): string =>
-	html
-		.replace(/<br>|<\/p>|<\/li>/g, '\n')
-		.replace(/<[^>]*>/g, '')
-		.replace(/&(amp|lt|gt|quot|#39);/g, (entity, name: string) => ENTITIES[name] ?? entity);
-
-function taskTable({ data }: Practice): string {
-	const tasks = data.tasks.all().slice(-TASKS_SHOWN).reverse();
-	if (tasks.length === 0) return '<p>None yet. Tasks that your workflows create appear here.</p>';
-	const rows = tasks.map(({ content, patient_id, due_date, is_urgent }) => {
-		const patient = data.patients.get(patient_id);
-		const due = is_urgent ? `${due_date} (urgent)` : due_date;
-		const cells = [textOf(content).trim(), patient ? displayName(patient) : '', due];
-		return `<tr>${cells.map((cell) => `<td>${escapeHtml(cell)}</td>`).join('')}</tr>`;
-	});
-	return `<table><tr><th>Task</th><th>Patient</th><th>Due</th></tr>${rows.join('')}</table>`;
-}
-
-function render(practice: Practice, done: string | undefined): string {
-	const buttons = [...HAPPENINGS].map(
-		([name, { label }]) =>
-			`<button formaction="${PAGE_PATH}/${name}">${escapeHtml(label)}</button>`,
-	);
-	return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<title>Sandbox clinic</title>
-<style>${STYLE}</style>
-<h1>Sandbox clinic</h1>
-<p>Everyone here is invented. Make something happen, and a trigger that is switched on will notice.</p>
-<form method="post">${buttons.join('\n')}</form>
-${done ? `<p role="status">Done: ${escapeHtml(done)}</p>` : ''}
-<h2>Latest tasks</h2>
-<p><a href="${PAGE_PATH}">Refresh</a></p>
-${taskTable(practice)}
-</html>`;
-}
 
 /** The page needs no token, so no other site may reach it through the user's browser. */
 function checkOrigin({ method, headers: { host = '', origin, ...headers } }: Request): void {
@@ -75,20 +28,70 @@ function checkOrigin({ method, headers: { host = '', origin, ...headers } }: Req
 
 export const isPageRequest = ({ path }: Request): boolean => `${path}/`.startsWith(`${PAGE_PATH}/`);
 
-export function servePage(practice: Practice, act: Act, request: Request): Reply {
-	checkOrigin(request);
-	practice.catchUp();
-	const name = request.path.slice(PAGE_PATH.length + 1);
-	if (request.method === 'GET' && name === '') {
-		const page = htmlPage(200, render(practice, HAPPENINGS.get(String(request.query.done))?.label));
+/** Whatever the file holds, a browser saves it and does not run it. */
+const download = (filename: string, body: Buffer): Reply => ({
+	status: 200,
+	headers: {
+		'content-type': 'application/octet-stream',
+		'content-disposition': dispositionOf(filename),
+		'x-content-type-options': 'nosniff',
+	},
+	body,
+});
+
+/** The page at /sandbox, its buttons, its downloads and its stand-ins for outside services. */
+export class Page {
+	/** What each press of a button did. The address that follows a press holds its position. */
+	private readonly presses: string[] = [];
+	private readonly calendar = new Calendar();
+
+	constructor(
+		private readonly practice: Practice,
+		private readonly act: Act,
+	) {}
+
+	async serve(request: Request): Promise<Reply> {
+		checkOrigin(request);
+		this.practice.catchUp();
+		const reply = await this.route(request);
+		if (reply) return reply;
+		throw notFound(`POST to ${PAGE_PATH}/ and one of: ${[...BUTTONS.keys()].join(', ')}`);
+	}
+
+	private async route(request: Request): Promise<Reply | undefined> {
+		const { method, path } = request;
+		if (path.startsWith(`${CALENDAR_PATH}/`)) return this.calendar.serve(request);
+		if (path.startsWith(`${MODEL_PATH}/`)) return serveModel(request);
+		const name = path.slice(PAGE_PATH.length + 1);
+		return method === 'GET' ? this.show(name, request) : await this.press(name, request);
+	}
+
+	private show(name: string, { query }: Request): Reply | undefined {
+		const { practice } = this;
+		const [folder, id = '', position] = name.split('/');
+		if (folder === 'attachments') {
+			const file = practice.settings.caughtMail[Number(id)]?.attachments[Number(position)];
+			return file && download(file.fileName, file.content);
+		}
+		if (folder === 'lab-files') {
+			const patient = practice.data.patients.get(id);
+			return patient && download(labFileName(patient), inventedPdf('Full blood count'));
+		}
+		if (folder === 'sheets') {
+			const sheet = sheetNamed(id, practice);
+			return sheet && download(id, sheet);
+		}
+		if (name !== '') return undefined;
+		const page = htmlPage(200, render(practice, this.calendar, this.presses[Number(query.done)]));
 		return { ...page, headers: { ...page.headers, 'content-security-policy': POLICY } };
 	}
-	const happening = HAPPENINGS.get(name);
-	if (request.method !== 'POST' || !happening) {
-		throw notFound(`POST to ${PAGE_PATH}/ and one of: ${[...HAPPENINGS.keys()].join(', ')}`);
+
+	private async press(name: string, { method, headers }: Request): Promise<Reply | undefined> {
+		const happening = BUTTONS.get(name);
+		if (method !== 'POST' || !happening) return undefined;
+		const { record, whom } = await happening.happen(this.act, this.practice);
+		if (!headers.accept?.includes('text/html')) return json(200, record);
+		const position = this.presses.push(`${happening.label}. ${whom}.`) - 1;
+		return { status: 303, headers: { location: `${PAGE_PATH}?done=${position}` }, body: '' };
 	}
-	const record = happening.happen(act, practice);
-	return request.headers.accept?.includes('text/html')
-		? { status: 303, headers: { location: `${PAGE_PATH}?done=${name}` }, body: '' }
-		: json(200, record);
 }

@@ -1,4 +1,5 @@
-import type { Invoice, Payment } from '../store/rows';
+import { randomUUID } from 'node:crypto';
+import type { Invoice, Payment, Refund } from '../store/rows';
 import { newRow, type Overrides } from '../store/table';
 import { stamp } from '../time';
 import type { Practice } from './practice';
@@ -24,12 +25,13 @@ export function createInvoice({ data, now }: Practice, fields: Overrides<Invoice
 		tax_amount: 0,
 		total,
 	};
+	const invoice_number = `INV-${1001 + data.invoices.size}`;
 	return data.invoices.insert(
 		{
 			patient_id: booking?.patient_id ?? null,
 			clinician_id: booking?.clinician_id ?? null,
 			booking_ids: [],
-			invoice_number: `INV-${1001 + data.invoices.size}`,
+			invoice_number,
 			invoice_notes: null,
 			title,
 			status: 'unpaid',
@@ -42,6 +44,7 @@ export function createInvoice({ data, now }: Practice, fields: Overrides<Invoice
 			total,
 			total_paid,
 			total_outstanding: total - total_paid,
+			payment_url: `https://pay.example.com/${invoice_number}`,
 			line_items: [line],
 		},
 		fields,
@@ -57,7 +60,7 @@ export function createPayment({ data, now }: Practice, fields: Overrides<Payment
 			invoice_id: null,
 			amount: invoice?.total_outstanding ?? USUAL_FEE,
 			currency: 'gbp',
-			status: fields.paid_at === null ? 'pending' : 'succeeded',
+			status: fields.paid_at === null ? 'scheduled' : 'paid',
 			paid_at: stamp(fields.created_at ?? now()),
 			payment_method_type: 'card',
 			payor_type: 'patient',
@@ -78,4 +81,31 @@ export function createPayment({ data, now }: Practice, fields: Overrides<Payment
 		});
 	}
 	return payment;
+}
+
+const refundedOf = (refunds: Refund[]): number =>
+	refunds.reduce((sum, { status, amount }) => (status === 'succeeded' ? sum + amount : sum), 0);
+
+/** By default it gives back all that is left. Only a refund that succeeded changes the status. */
+export function refundPayment(
+	{ data, now }: Practice,
+	id: string,
+	fields: Partial<Refund>,
+): Payment {
+	const payment = data.payments.need(id);
+	const { status = 'succeeded' } = fields;
+	const refund = {
+		id: randomUUID(),
+		amount: payment.amount - refundedOf(payment.refunds),
+		status,
+		reason: null,
+		succeeded_at: status === 'succeeded' ? stamp(now()) : null,
+		...fields,
+	};
+	const refunds = [...payment.refunds, refund];
+	const outcome = refundedOf(refunds) < payment.amount ? 'partially_refunded' : 'refunded';
+	return data.payments.update(id, {
+		refunds,
+		status: status === 'succeeded' ? outcome : payment.status,
+	});
 }

@@ -42,7 +42,7 @@ const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.en
 
 export const spanOf = (row: { start_time: string | null; end_time: string | null }): Span => ({
 	start: toMillis(row.start_time ?? 0),
-	end: toMillis(row.end_time ?? 0),
+	end: toMillis(row.end_time ?? row.start_time ?? 0),
 });
 
 function recursOn(period: AvailabilityPeriod, date: string): boolean {

@@ -1,5 +1,5 @@
 import { badField } from '../errors';
-import { SEED } from '../seed/ids';
+import type { PatientMatching } from '../options';
 import { equalTo, type Index } from '../store/indexedRows';
 import type { Address, Connection, Lead, Name, Patient, Payor, Person, Stage } from '../store/rows';
 import type { Overrides } from '../store/table';
@@ -49,18 +49,30 @@ export function preferredNumber(person: Person): string | null {
 	return `+${code}${country === 'IT' ? number : number.replace(/^0/, '')}`;
 }
 
-const identity =
-	(detail: 'date_of_birth' | 'email'): Index<Partial<Patient>> =>
-	(patient) =>
-		patient[detail]
-			? JSON.stringify([patient.first_name, patient.last_name, patient[detail]]).toLowerCase()
-			: null;
-const byNameAndBirth = identity('date_of_birth');
-const byNameAndEmail = identity('email');
+type Identity = Index<Partial<Patient>>;
 
-/** The same name and date of birth; or, when no date is given, the same name and email. */
-export function findPatient({ data }: Practice, details: Partial<Patient>): Patient | undefined {
-	const index = details.date_of_birth ? byNameAndBirth : byNameAndEmail;
+const identity =
+	(...details: (keyof Patient)[]): Identity =>
+	(patient) => {
+		const values = details.map((detail) => patient[detail]);
+		return values.every(Boolean) ? JSON.stringify(values).toLowerCase() : null;
+	};
+const byNameAndEmail = identity('first_name', 'last_name', 'email');
+
+const IDENTITIES: Record<PatientMatching, Identity> = {
+	nameAndBirth: identity('first_name', 'last_name', 'date_of_birth'),
+	name: identity('first_name', 'last_name'),
+	email: identity('email'),
+	never: () => null,
+};
+
+export function findPatient(
+	{ data, settings }: Practice,
+	details: Partial<Patient>,
+): Patient | undefined {
+	const { patientMatching } = settings.quirks;
+	const lacksBirth = patientMatching === 'nameAndBirth' && !details.date_of_birth;
+	const index = lacksBirth ? byNameAndEmail : IDENTITIES[patientMatching];
 	const key = index(details);
 	return key === null ? undefined : data.patients.within(equalTo<Patient>(index, key))[0];
 }
@@ -78,10 +90,14 @@ export function createPatient(
 	fields: Overrides<Patient>,
 	registration: Overrides<Connection> = {},
 ): Patient {
-	const patient = practice.data.patients.insert({ ...BLANK_PERSON, nhs_number: null }, fields);
+	const patient_number = `P${1001 + practice.data.patients.everInserted}`;
+	const patient = practice.data.patients.insert(
+		{ ...BLANK_PERSON, nhs_number: null, patient_number },
+		fields,
+	);
 	createConnection(practice, {
 		patient_id: patient.id,
-		organization_id: SEED.organizations.practice,
+		organization_id: practice.ids.organizations.practice,
 		gp_status: 'none_or_omitted',
 		created_at: patient.created_at,
 		...registration,

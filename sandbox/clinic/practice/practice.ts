@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Settings } from '../options';
+import { seedIds, type SeedIds } from '../seed/ids';
 import { sortable, SortedMap } from '../store/sortedMap';
 import { createTables, type TableName, type Tables } from '../store/tables';
 
@@ -15,6 +16,8 @@ export interface SentEmail {
 export interface StoredFile {
 	filename: string;
 	bytes: Buffer;
+	/** Makes it a generated file: `bytes`, repeated up to this length as it is served. */
+	size?: number;
 	/** When its malware scan ends. */
 	cleanAt: number;
 }
@@ -39,6 +42,7 @@ const REFERENCES: Record<string, TableName> = {
 /** Everything the practice knows, and its clock. */
 export class Practice {
 	readonly data: Tables;
+	readonly ids: SeedIds;
 	readonly sentEmails: SentEmail[] = [];
 	/** By the id of the letter, result, attachment or report that holds the file. */
 	readonly storedFiles = new Map<string, StoredFile>();
@@ -51,7 +55,8 @@ export class Practice {
 	private jobTime: number | undefined;
 
 	constructor(readonly settings: Settings) {
-		this.data = createTables(this.now, settings.quirks.unorderedLists);
+		this.data = createTables(this.now, settings.quirks.listOrder);
+		this.ids = seedIds(settings.idSalt);
 	}
 
 	readonly now = (): number => this.jobTime ?? Date.now() + this.settings.clockOffsetMs;

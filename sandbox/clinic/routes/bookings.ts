@@ -28,6 +28,7 @@ const BOOKING = {
 	service_variant_id: is.uuid,
 	clinician_id: optionalId,
 	location_id: optionalId,
+	room_id: optionalId,
 	start_time: is.timestamp,
 	end_time: is.timestamp,
 	recall_due_date: is.date,
@@ -75,7 +76,8 @@ function checkService({ data }: Practice, booking: Fields<Booking>): void {
 	}
 }
 
-function checkTimes(booking: Fields<Booking>): void {
+/** An end that the caller did not send is never held against it. */
+function checkTimes(booking: Fields<Booking>, sent: Partial<Booking>): void {
 	if (bookings.isRecall(booking.status)) {
 		requireFields(booking, ['recall_due_date'], 'for a recall');
 		if (booking.start_time || booking.end_time) throw badField('start_time', 'is not for a recall');
@@ -84,14 +86,14 @@ function checkTimes(booking: Fields<Booking>): void {
 	requireFields(booking, ['service_variant_id', 'start_time'], 'for a diary booking');
 	if (booking.recall_due_date) throw badField('recall_due_date', 'is only for a recall');
 	const lengthMs = toMillis(booking.end_time ?? 0) - toMillis(booking.start_time ?? 0);
-	if (lengthMs <= 0 || lengthMs > bookings.LONGEST_BOOKING_MS) {
+	if (sent.end_time && (lengthMs <= 0 || lengthMs > bookings.LONGEST_BOOKING_MS)) {
 		throw badField('end_time', 'must be after start_time, by at most a day');
 	}
 }
 
 function checkFree(practice: Practice, booking: Fields<Booking> & { id?: string }): void {
 	const { id, clinician_id, start_time, end_time } = booking;
-	if (!clinician_id || !start_time || !end_time) return;
+	if (practice.settings.quirks.acceptsClashes || !clinician_id || !start_time || !end_time) return;
 	const others = bookings.bookingsDuring(practice, clinician_id, start_time, end_time);
 	if (others.some((other) => other.id !== id)) {
 		throw badField('start_time', "clashes with another of the clinician's bookings", 'taken');
@@ -102,6 +104,18 @@ function checkNotCanceled(booking: Booking): void {
 	if (bookings.isCanceled(booking)) {
 		throw badField('status', 'is already canceled', 'already_canceled');
 	}
+}
+
+const NOTHING_FROM_VARIANT = { clinician_id: null, location_id: null, end_time: null };
+
+function emailChange(
+	practice: Practice,
+	kind: 'booking_changed' | 'booking_canceled',
+	booking: Booking,
+	isAsked = true,
+): void {
+	const { storesNotifyPatient } = practice.settings.quirks;
+	if (storesNotifyPatient ? booking.notify_patient : isAsked) practice.email(kind, booking);
 }
 
 export const bookingRoutes = [
@@ -116,14 +130,16 @@ export const bookingRoutes = [
 		'POST /v1/bookings',
 		'bookings.create',
 		{ body: is.object({ patient_id: is.uuid, service_id: is.uuid }, BOOKING) },
-		({ practice, body: { notify_patient = true, ...fields } }) => {
+		({ practice, body }) => {
+			const { ignoresVariant } = practice.settings.quirks;
+			const fields = ignoresVariant ? { ...NOTHING_FROM_VARIANT, ...body } : body;
 			const draft = bookings.draftBooking(practice, fields);
 			if (draft.is_remote) draft.location_id = null;
 			checkService(practice, draft);
-			checkTimes(draft);
+			checkTimes(draft, body);
 			checkFree(practice, draft);
 			const booking = practice.data.bookings.insert(draft);
-			if (notify_patient) practice.email('booking_created', booking);
+			if (booking.notify_patient) practice.email('booking_created', booking);
 			return created(bookingView(booking, practice));
 		},
 	),
@@ -132,8 +148,8 @@ export const bookingRoutes = [
 		'bookings.update',
 		{ body: is.object({}, { ...BOOKING, payor_id: optionalId }) },
 		(call) => {
-			const { practice } = call;
-			const { notify_patient = true, ...fields } = call.body;
+			const { practice, body: fields } = call;
+			const { keepsOldEnd, ignoresVariant } = practice.settings.quirks;
 			const booking = target(call, 'bookings');
 			checkNotCanceled(booking);
 			const moved = fields.start_time ? bookings.movedTo(booking, fields.start_time) : {};
@@ -142,11 +158,13 @@ export const bookingRoutes = [
 			if (fields.start_time && fields.status) changes.recall_due_date ??= null;
 			const changed = { ...booking, ...changes };
 			checkService(practice, changed);
-			checkTimes(changed);
+			checkTimes(changed, fields);
 			checkPayorOf(practice, booking.patient_id, fields.payor_id);
 			if (fields.start_time || fields.end_time || fields.clinician_id) checkFree(practice, changed);
+			// After the checks, so that no clash with the stretched visit gives the old end away.
+			if (booking.end_time ? keepsOldEnd : ignoresVariant) changes.end_time = fields.end_time;
 			practice.data.bookings.update(booking.id, changes);
-			if (notify_patient) practice.email('booking_changed', booking);
+			emailChange(practice, 'booking_changed', booking, fields.notify_patient);
 			return ok(bookingView(booking, practice));
 		},
 	),
@@ -158,7 +176,7 @@ export const bookingRoutes = [
 			checkNotCanceled(practice.data.bookings.need(booking_id));
 			const details = { ...body, cancellation_source: 'api' };
 			const booking = bookings.cancelBooking(practice, booking_id, details);
-			practice.email('booking_canceled', booking);
+			emailChange(practice, 'booking_canceled', booking);
 			return created(bookingView(booking, practice));
 		},
 	),

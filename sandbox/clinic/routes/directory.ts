@@ -2,7 +2,6 @@ import { badFilter } from '../errors';
 import { listRoute, readRoutes } from '../http/lists';
 import { ok, route } from '../http/route';
 import * as is from '../http/rules';
-import { SEED } from '../seed/ids';
 import { stamp } from '../time';
 import * as views from '../views/directory';
 import { ORGANIZATION_TYPES } from './enums';
@@ -14,7 +13,7 @@ const contains = (text: string | null, part = ''): boolean =>
 
 export const directoryRoutes = [
 	route('GET /v1/token', null, {}, ({ token, practice }) => {
-		const { id, name } = practice.data.organizations.need(SEED.organizations.practice);
+		const { id, name } = practice.data.organizations.need(practice.ids.organizations.practice);
 		return ok({
 			id: token.id,
 			object: 'token',
@@ -26,7 +25,7 @@ export const directoryRoutes = [
 		});
 	}),
 	route('GET /v1/organization', 'organization.read', {}, ({ practice }) => {
-		const own = practice.data.organizations.need(SEED.organizations.practice);
+		const own = practice.data.organizations.need(practice.ids.organizations.practice);
 		return ok(views.organizationView(own, practice));
 	}),
 	listRoute('/v1/organizations', 'organization.search', {

@@ -4,7 +4,6 @@ import { created, noContent, ok, route, target, type Call } from '../http/route'
 import * as is from '../http/rules';
 import * as people from '../practice/people';
 import type { Practice } from '../practice/practice';
-import { SEED } from '../seed/ids';
 import { equalTo, type Index } from '../store/indexedRows';
 import type { Connection, ListMember, Patient } from '../store/rows';
 import { plain } from '../views/common';
@@ -90,7 +89,7 @@ function unlockedConnection(call: Pick<Call, 'practice' | 'params'>): Connection
 
 function checkConnection(practice: Practice, fields: Partial<Connection>): void {
 	people.checkPayorOf(practice, fields.patient_id ?? null, fields.payor_id);
-	if (fields.clinician_id && fields.organization_id !== SEED.organizations.practice) {
+	if (fields.clinician_id && fields.organization_id !== practice.ids.organizations.practice) {
 		throw badField('clinician_id', 'does not belong to that organization');
 	}
 }
@@ -128,7 +127,7 @@ const connectionRoutes = [
 		(call) => {
 			const { practice, body } = call;
 			const connection = unlockedConnection(call);
-			if (connection.organization_id !== SEED.organizations.practice) {
+			if (connection.organization_id !== practice.ids.organizations.practice) {
 				throw notFound("Only this organization's own connection can be updated", 'id');
 			}
 			checkConnection(practice, { ...connection, ...body });

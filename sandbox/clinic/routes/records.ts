@@ -2,18 +2,28 @@ import { badField } from '../errors';
 import { having, listRoute, readRoutes } from '../http/lists';
 import { created, getRoute, ok, route, target } from '../http/route';
 import * as is from '../http/rules';
+import { sanitize } from '../practice/html';
+import type { Practice } from '../practice/practice';
 import { startReport } from '../practice/reports';
+import { createTask } from '../practice/tasks';
 import type { Note, Transmission } from '../store/rows';
 import { expirableFileView, importBatchView, linkedToPatient, noteView } from '../views/records';
 import { REPORT_TYPES } from './enums';
 import { checkBookingOf, optionalId, optionalText } from './fields';
 
 const NOTE = {
-	content: is.filledHtml,
+	content: is.text,
 	title: optionalText,
 	booking_id: optionalId,
 	clinician_id: optionalId,
 };
+
+function withStoredContent<T extends { content?: string }>({ settings }: Practice, body: T): T {
+	if (body.content === undefined || settings.quirks.plainTextTasks) return body;
+	const content = sanitize(body.content);
+	if (content.trim() === '') throw badField('content', 'must be more than blank');
+	return { ...body, content };
+}
 
 const noteRoutes = [
 	...readRoutes('/v1/notes', 'notes.read', {
@@ -29,7 +39,11 @@ const noteRoutes = [
 		({ practice, body }) => {
 			checkBookingOf(practice, body);
 			const defaults = { title: null, booking_id: null, clinician_id: null };
-			const note = practice.data.notes.insert({ ...defaults, ...body, creation_source: 'api' });
+			const note = practice.data.notes.insert({
+				...defaults,
+				...withStoredContent(practice, body),
+				creation_source: 'api',
+			});
 			return created(noteView(note, practice));
 		},
 	),
@@ -40,13 +54,15 @@ const noteRoutes = [
 			throw badField('id', 'names a note that was not created through the API', 'not_editable');
 		}
 		checkBookingOf(practice, { ...note, ...body });
-		return ok(noteView(practice.data.notes.update(note.id, body), practice));
+		return ok(
+			noteView(practice.data.notes.update(note.id, withStoredContent(practice, body)), practice),
+		);
 	}),
 ];
 
 const ASSIGNEE = is.object({ assignee_type: is.oneOf(['staff_member']), assignee_id: is.uuid }, {});
 const TASK = is.object(
-	{ content: is.filledHtml, due_date: is.date },
+	{ content: is.text, due_date: is.date },
 	{
 		assignees: is.arrayOf(ASSIGNEE),
 		is_remindable: is.boolean,
@@ -68,14 +84,9 @@ export const recordRoutes = [
 		select: (filters) => having<Transmission>(filters),
 	}),
 	route('POST /v1/human_tasks', 'human_tasks.create', { body: TASK }, ({ practice, body }) => {
-		const task = practice.data.tasks.insert({
-			assignees: [],
-			patient_id: null,
-			is_remindable: false,
-			is_urgent: false,
-			completed_at: null,
+		const task = createTask(practice, {
+			...withStoredContent(practice, body),
 			creation_source: 'api',
-			...body,
 		});
 		return created(linkedToPatient('human_task')(task, practice));
 	}),

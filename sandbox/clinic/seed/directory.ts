@@ -4,7 +4,7 @@ import type { Practice } from '../practice/practice';
 import type { Address, Question, Stage } from '../store/rows';
 import { newRow } from '../store/table';
 import { addDays, londonTime, stamp, weekdayOf, ZONE } from '../time';
-import { fixedId, SEED } from './ids';
+import { fixedId, type SeedIds } from './ids';
 
 /** Makes a seeded row's id and creation time. */
 type Since = (id: string) => { id: string; created_at: string };
@@ -17,7 +17,7 @@ export const london = (address_line_1: string, postcode: string): Address => ({
 	country_code: 'GB',
 });
 
-function seedOrganizations({ data }: Practice, since: Since): void {
+function seedOrganizations({ data, ids }: Practice, since: Since): void {
 	for (const [key, name, organization_type, street, postcode] of [
 		['practice', 'Larkspur Clinic', 'private_practice', '12 Larkspur Mews', 'W1G 9ZZ'],
 		['riversideGp', 'Riverside Surgery', 'gp_practice', '3 Ferry Walk', 'SE1 9ZZ'],
@@ -29,19 +29,19 @@ function seedOrganizations({ data }: Practice, since: Since): void {
 		const fields = { name, organization_type, currency: 'gbp', time_zone: ZONE, ...contact };
 		data.organizations.insert(
 			{ ...fields, ...london(street, postcode) },
-			since(SEED.organizations[key]),
+			since(ids.organizations[key]),
 		);
 	}
 	for (const [key, name, street, postcode] of [
 		['marylebone', 'Marylebone', '12 Larkspur Mews', 'W1G 9ZZ'],
 		['richmond', 'Richmond', '7 Heron Yard', 'TW9 9ZZ'],
 	] as const) {
-		data.locations.insert({ name, ...london(street, postcode) }, since(SEED.locations[key]));
+		data.locations.insert({ name, ...london(street, postcode) }, since(ids.locations[key]));
 	}
-	const { albion, meridian } = SEED.insuranceCompanies;
+	const { albion, meridian } = ids.insuranceCompanies;
 	data.insuranceCompanies.insert({ name: 'Albion Health Cover' }, since(albion));
 	data.insuranceCompanies.insert({ name: 'Meridian Mutual' }, since(meridian));
-	const { solicitors, embassy } = SEED.alternativePayors;
+	const { solicitors, embassy } = ids.alternativePayors;
 	data.alternativePayors.insert({ name: 'Finch & Rowe', payor_type: 'legal' }, since(solicitors));
 	data.alternativePayors.insert(
 		{ name: 'Ruritanian Embassy', payor_type: 'other' },
@@ -49,14 +49,14 @@ function seedOrganizations({ data }: Practice, since: Since): void {
 	);
 }
 
-function seedStaff({ data }: Practice, since: Since): void {
+function seedStaff({ data, ids }: Practice, since: Since): void {
 	for (const [key, title, first_name, last_name, medical_specialty] of [
 		['okafor', 'Dr', 'Ngozi', 'Okafor', 'General practice'],
 		['lindqvist', 'Dr', 'Erik', 'Lindqvist', 'Dermatology'],
 		['rahman', 'Ms', 'Leila', 'Rahman', 'Physiotherapy'],
 	] as const) {
 		const fields = { title, first_name, last_name, medical_specialty, email: `${key}@example.com` };
-		data.clinicians.insert(fields, since(SEED.clinicians[key]));
+		data.clinicians.insert(fields, since(ids.clinicians[key]));
 	}
 	for (const [key, first_name, last_name] of [
 		['reception', 'Beth', 'Marsh'],
@@ -64,18 +64,19 @@ function seedStaff({ data }: Practice, since: Since): void {
 		['nurse', 'Grace', 'Adeyemi'],
 	] as const) {
 		const fields = { title: null, first_name, last_name, email: `${key}@example.com` };
-		data.staffMembers.insert(fields, since(SEED.staffMembers[key]));
+		data.staffMembers.insert(fields, since(ids.staffMembers[key]));
 	}
 }
 
-function seedServices({ data }: Practice, since: Since): void {
+function seedServices({ data, ids }: Practice, since: Since): void {
 	for (const [key, name, description, duration_minutes, is_bookable_online] of [
 		['consultation', 'Consultation', 'A first visit about a new problem', 30, true],
 		['followUp', 'Follow-up', 'A review after treatment or tests', 15, false],
 		['physiotherapy', 'Physiotherapy', 'Assessment and exercises', 45, true],
+		['vaccination', 'Vaccination', 'Given by any of the doctors', 15, true],
 	] as const) {
 		const fields = { name, description, duration_minutes, is_bookable_online, tax_rate: 0 };
-		data.services.insert(fields, since(SEED.services[key]));
+		data.services.insert(fields, since(ids.services[key]));
 	}
 	for (const [key, service, description, pounds, clinician, location] of [
 		['consultation', 'consultation', 'GP consultation', 180, 'okafor', 'marylebone'],
@@ -84,36 +85,38 @@ function seedServices({ data }: Practice, since: Since): void {
 		['followUp', 'followUp', 'GP follow-up', 90, 'okafor', 'marylebone'],
 		['skinFollowUp', 'followUp', 'Skin follow-up', 120, 'lindqvist', 'marylebone'],
 		['physiotherapy', 'physiotherapy', 'Physiotherapy session', 85, 'rahman', 'richmond'],
+		['vaccination', 'vaccination', 'Travel vaccination', 60, null, 'marylebone'],
 	] as const) {
 		data.serviceVariants.insert(
 			{
-				service_id: SEED.services[service],
+				service_id: ids.services[service],
 				description,
 				net_price: pounds * 100,
 				currency: 'gbp',
-				clinician_id: SEED.clinicians[clinician],
-				location_id: location && SEED.locations[location],
+				clinician_id: clinician && ids.clinicians[clinician],
+				location_id: location && ids.locations[location],
 				permits_remote_bookings: clinician === 'okafor',
 			},
-			since(SEED.variants[key]),
+			since(ids.variants[key]),
 		);
 	}
 }
 
-function seedAvailability({ data }: Practice, since: Since, today: string): void {
+function seedAvailability({ data, ids, settings }: Practice, since: Since, today: string): void {
 	const longAgoSunday = addDays(today, -weekdayOf(today) - 364);
 	for (const [key, weekdays] of [
 		['okafor', [1, 2, 3, 4, 5]],
 		['lindqvist', [2, 4]],
 		['rahman', [1, 3, 5]],
 	] as const) {
-		const clinician_id = SEED.clinicians[key];
-		const variants = data.serviceVariants.where('clinician_id', clinician_id);
+		const clinician_id = ids.clinicians[key];
+		const own = data.serviceVariants.where('clinician_id', clinician_id).map(({ id }) => id);
+		const shared = key === 'rahman' ? [] : [ids.variants.vaccination];
 		for (const weekday of weekdays) {
 			data.availabilityPeriods.insert(BLANK_PERIOD, {
-				...since(fixedId(`period/${key}/${weekday}`)),
+				...since(fixedId(`${settings.idSalt}period/${key}/${weekday}`)),
 				clinician_id,
-				service_variant_ids: variants.map(({ id }) => id),
+				service_variant_ids: [...own, ...shared],
 				is_recurring: true,
 				recurring_strategy: 'simple',
 				recurring_interval_in_seconds: 604_800,
@@ -125,9 +128,9 @@ function seedAvailability({ data }: Practice, since: Since, today: string): void
 		}
 	}
 	data.availabilityPeriods.insert(BLANK_PERIOD, {
-		...since(SEED.availabilityPeriods.leave),
+		...since(ids.availabilityPeriods.leave),
 		availability_type: 'unavailability',
-		clinician_id: SEED.clinicians.lindqvist,
+		clinician_id: ids.clinicians.lindqvist,
 		start_time: stamp(londonTime(addDays(today, 21))),
 		end_time: stamp(londonTime(addDays(today, 28))),
 		notes: 'Annual leave',
@@ -149,15 +152,19 @@ const WELLBEING = ['Low mood', 'Worry', 'Poor sleep', 'Tiredness', 'Pain', 'Poor
 	(title): QuestionOutline => [title, 'single_choice_input', HOW_OFTEN],
 );
 
-const question = ([title, question_type, choices = []]: QuestionOutline, at: number): Question => ({
-	id: fixedId(`question/${title}`),
+const question = (
+	[title, question_type, choices = []]: QuestionOutline,
+	at: number,
+	salt: string,
+): Question => ({
+	id: fixedId(`${salt}question/${title}`),
 	title,
 	help_text: null,
 	is_answer_required: true,
 	list_order_number: at + 1,
 	question_type,
 	choices: choices.map((choice, points) => ({
-		id: fixedId(`choice/${title}/${choice}`),
+		id: fixedId(`${salt}choice/${title}/${choice}`),
 		title: choice,
 		text_value: choice.toLowerCase().replace(' ', '_'),
 		numerical_value: choices === HOW_OFTEN ? points : null,
@@ -165,18 +172,19 @@ const question = ([title, question_type, choices = []]: QuestionOutline, at: num
 });
 
 const FORMS = [
-	['intake', 'New patient intake', 'Please fill this in before your visit.', INTAKE.map(question)],
-	['scored', 'Wellbeing check', 'How often in the last fortnight?', WELLBEING.map(question)],
+	['intake', 'New patient intake', 'Please fill this in before your visit.', INTAKE],
+	['scored', 'Wellbeing check', 'How often in the last fortnight?', WELLBEING],
 ] as const;
 
-function seedFormsAndPipelines({ data }: Practice, since: Since): void {
-	for (const [key, title, patient_instructions, questions] of FORMS) {
+function seedFormsAndPipelines({ data, ids, settings }: Practice, since: Since): void {
+	for (const [key, title, patient_instructions, outlines] of FORMS) {
 		const fields = { title, patient_instructions, attachment_url: null };
-		data.forms.insert({ ...fields, questions: structuredClone(questions) }, since(SEED.forms[key]));
+		const questions = outlines.map((outline, at) => question(outline, at, settings.idSalt));
+		data.forms.insert({ ...fields, questions }, since(ids.forms[key]));
 	}
-	const stage = (key: keyof typeof SEED.stages, position: number): Stage => ({
+	const stage = (key: keyof SeedIds['stages'], position: number): Stage => ({
 		...newRow(since(key).created_at),
-		id: SEED.stages[key],
+		id: ids.stages[key],
 		name: key.charAt(0).toUpperCase() + key.slice(1),
 		position: position + 1,
 		is_conversion_stage: key === 'converted' || key === 'accepted',
@@ -188,11 +196,11 @@ function seedFormsAndPipelines({ data }: Practice, since: Since): void {
 	] as const) {
 		data.pipelines.insert(
 			{ name, lead_type, stages: stages.map(stage) },
-			since(SEED.pipelines[key]),
+			since(ids.pipelines[key]),
 		);
 	}
-	data.lists.insert({ name: 'Waiting list' }, since(SEED.lists.waiting));
-	data.lists.insert({ name: 'Flu clinic' }, since(SEED.lists.fluClinic));
+	data.lists.insert({ name: 'Waiting list' }, since(ids.lists.waiting));
+	data.lists.insert({ name: 'Flu clinic' }, since(ids.lists.fluClinic));
 }
 
 /** The practice itself: its places, people, services, diary, forms and pipelines. */

@@ -4,11 +4,12 @@ import type { Practice } from '../practice/practice';
 import { startReport } from '../practice/reports';
 import { addDays, londonTime, stamp, weekdayOf } from '../time';
 import { london } from './directory';
-import { SEED } from './ids';
+import type { SeedIds } from './ids';
 
 interface Seeding {
 	practice: Practice;
 	act: Act;
+	ids: SeedIds;
 	today: string;
 	daysAgo: (days: number) => string;
 }
@@ -29,12 +30,11 @@ const PATIENTS = [
 ] as const;
 
 const NHS_NUMBERS = ['9990000026', '9990000034', '9990000042'];
-const { patients, bookings } = SEED;
 
-function seedPeople({ practice, act, daysAgo }: Seeding): void {
+function seedPeople({ practice, act, ids, daysAgo }: Seeding): void {
 	PATIENTS.forEach(([key, title, first_name, last_name, date_of_birth, sex], position) => {
 		const fields = {
-			...{ id: patients[key], title, first_name, last_name, date_of_birth, sex },
+			...{ id: ids.patients[key], title, first_name, last_name, date_of_birth, sex },
 			...london(`${position + 1} Orchard Row`, 'NW3 9ZZ'),
 			email: `${key.toLowerCase()}@example.com`,
 			mobile: `07700900${201 + position}`,
@@ -43,26 +43,31 @@ function seedPeople({ practice, act, daysAgo }: Seeding): void {
 			is_opted_out_of_sms: key === 'margaret',
 			created_at: daysAgo(380 - position * 20),
 		};
-		const registration = key === 'sian' ? { id: SEED.connections.sian, gp_status: 'has_gp' } : {};
+		const registration = key === 'sian' ? { id: ids.connections.sian, gp_status: 'has_gp' } : {};
 		createPatient(practice, fields, registration);
 	});
 
 	const created_at = daysAgo(100);
-	const gp = { organization_id: SEED.organizations.riversideGp, created_at };
-	const { sianGp, lockedGp } = SEED.connections;
-	createConnection(practice, { ...gp, id: sianGp, patient_id: patients.sian });
-	createConnection(practice, { ...gp, id: lockedGp, patient_id: patients.amara, is_locked: true });
+	const gp = { organization_id: ids.organizations.riversideGp, created_at };
+	const { sianGp, lockedGp } = ids.connections;
+	createConnection(practice, { ...gp, id: sianGp, patient_id: ids.patients.sian });
+	createConnection(practice, {
+		...gp,
+		id: lockedGp,
+		patient_id: ids.patients.amara,
+		is_locked: true,
+	});
 	createPayor(practice, {
-		id: SEED.payors.sianInsurer,
-		patient_id: patients.sian,
+		id: ids.payors.sianInsurer,
+		patient_id: ids.patients.sian,
 		payor_type: 'insurance_company',
-		insurance_company_id: SEED.insuranceCompanies.albion,
+		insurance_company_id: ids.insuranceCompanies.albion,
 		insurance_policy_number: 'ALB-000123',
 		created_at,
 	});
 	for (const key of ['yusuf', 'chloe', 'wei'] as const) {
-		const member = { list_id: SEED.lists.waiting, patient_id: patients[key] };
-		act.insert('listMembers', { id: SEED.listMembers[key], ...member, created_at });
+		const member = { list_id: ids.lists.waiting, patient_id: ids.patients[key] };
+		act.insert('listMembers', { id: ids.listMembers[key], ...member, created_at });
 	}
 
 	for (const [key, first_name, last_name, lead_type, stage, referral_source] of [
@@ -71,15 +76,15 @@ function seedPeople({ practice, act, daysAgo }: Seeding): void {
 		['referral', 'Imogen', 'Clarke', 'referral', 'referred', 'gp_practice'],
 	] as const) {
 		act.addLead({
-			...{ id: SEED.leads[key], first_name, last_name, lead_type, referral_source },
+			...{ id: ids.leads[key], first_name, last_name, lead_type, referral_source },
 			email: `${first_name.toLowerCase()}@example.com`,
-			stage_id: SEED.stages[stage],
+			stage_id: ids.stages[stage],
 			created_at: daysAgo(6),
 		});
 	}
 }
 
-function seedBookings({ act, today, daysAgo }: Seeding): void {
+function seedBookings({ act, ids, today, daysAgo }: Seeding): void {
 	/** The nearest of the weekdays at least that many days away, in the past if negative. */
 	const workingDay = (days: number, weekdays: readonly number[]): string => {
 		const date = addDays(today, days);
@@ -97,9 +102,9 @@ function seedBookings({ act, today, daysAgo }: Seeding): void {
 		['farOff', 'amara', 'consultation', 200, ANY, '13:30', 'confirmed'],
 	] as const) {
 		act.addBooking({
-			id: bookings[key],
-			patient_id: patients[patient],
-			service_variant_id: SEED.variants[variant],
+			id: ids.bookings[key],
+			patient_id: ids.patients[patient],
+			service_variant_id: ids.variants[variant],
 			start_time: stamp(londonTime(workingDay(days, weekdays), time)),
 			status,
 			created_at: daysAgo(20),
@@ -107,18 +112,18 @@ function seedBookings({ act, today, daysAgo }: Seeding): void {
 		});
 	}
 	const cancellation = { reason: 'scheduling_conflict', source: 'patient' };
-	act.cancelBooking(bookings.canceled, { ...cancellation, canceled_at: daysAgo(2) });
+	act.cancelBooking(ids.bookings.canceled, { ...cancellation, canceled_at: daysAgo(2) });
 
 	for (const [key, patient, days, status] of [
 		['recall', 'fatima', 60, 'awaiting_recall'],
 		['overdueRecall', 'johnSmithJunior', -10, 'overdue_for_recall'],
 	] as const) {
-		const recall = { id: bookings[key], patient_id: patients[patient], status };
+		const recall = { id: ids.bookings[key], patient_id: ids.patients[patient], status };
 		act.addRecall({ ...recall, recall_due_date: addDays(today, days), created_at: daysAgo(120) });
 	}
 }
 
-function seedForms({ act, daysAgo }: Seeding): void {
+function seedForms({ act, ids, daysAgo }: Seeding): void {
 	for (const [key, patient, form, status, dueInDays] of [
 		['awaiting', 'johnSmith', 'intake', 'awaiting_completion', 3],
 		['partial', 'priya', 'intake', 'partially_completed', 5],
@@ -127,50 +132,51 @@ function seedForms({ act, daysAgo }: Seeding): void {
 		['scored', 'sian', 'scored', 'completed', -14],
 	] as const) {
 		act.sendForm({
-			id: SEED.formResponses[key],
-			patient_id: patients[patient],
-			digital_form_id: SEED.forms[form],
+			id: ids.formResponses[key],
+			patient_id: ids.patients[patient],
+			digital_form_id: ids.forms[form],
 			status,
 			due_at: daysAgo(-dueInDays),
 			created_at: daysAgo(19),
+			updated_at: daysAgo(19),
 		});
 	}
-	act.completeForm(SEED.formResponses.completed, { completed_at: daysAgo(18) });
-	act.completeForm(SEED.formResponses.scored, {
+	act.completeForm(ids.formResponses.completed, { completed_at: daysAgo(18) });
+	act.completeForm(ids.formResponses.scored, {
 		completed_at: daysAgo(17),
 		answers: { 'Low mood': 'Some days', 'Poor sleep': 'Most days', Pain: 'Some days' },
 	});
 }
 
-function seedBilling({ act, daysAgo }: Seeding): void {
-	const { paid, unpaid, overdue } = SEED.invoices;
-	act.addInvoice({ id: paid, booking_ids: [bookings.past], created_at: daysAgo(13) });
-	act.addPayment({ id: SEED.payments.card, invoice_id: paid, created_at: daysAgo(3) });
-	const missed = { title: 'Missed appointment', total: 4500, booking_ids: [bookings.missed] };
+function seedBilling({ act, ids, daysAgo }: Seeding): void {
+	const { paid, unpaid, overdue } = ids.invoices;
+	act.addInvoice({ id: paid, booking_ids: [ids.bookings.past], created_at: daysAgo(13) });
+	act.addPayment({ id: ids.payments.card, invoice_id: paid, created_at: daysAgo(3) });
+	const missed = { title: 'Missed appointment', total: 4500, booking_ids: [ids.bookings.missed] };
 	act.addInvoice({ id: unpaid, ...missed, created_at: daysAgo(3) });
-	const late = { patient_id: patients.tomasz, status: 'overdue', total: 25_000 };
+	const late = { patient_id: ids.patients.tomasz, status: 'overdue', total: 25_000 };
 	act.addInvoice({ id: overdue, ...late, created_at: daysAgo(50) });
 }
 
-function seedRecords({ practice, act, today, daysAgo }: Seeding): void {
+function seedRecords({ practice, act, ids, today, daysAgo }: Seeding): void {
 	const created_at = daysAgo(12);
 	const visit = {
-		patient_id: patients.sian,
-		booking_id: bookings.past,
-		clinician_id: SEED.clinicians.okafor,
+		patient_id: ids.patients.sian,
+		booking_id: ids.bookings.past,
+		clinician_id: ids.clinicians.okafor,
 		created_at,
 	};
-	act.addLetter({ ...visit, id: SEED.letters.clinic, status: 'complete' });
+	act.addLetter({ ...visit, id: ids.letters.clinic, status: 'complete' });
 	for (const [key, title, content, creation_source] of [
 		['staff', 'Consultation', '<p>Knee pain for six weeks. Bloods requested.</p>', 'app'],
 		['api', 'Phone call', '<p>Prefers morning appointments.</p>', 'api'],
 	] as const) {
-		act.insert('notes', { ...visit, id: SEED.notes[key], title, content, creation_source });
+		act.insert('notes', { ...visit, id: ids.notes[key], title, content, creation_source });
 	}
 
-	const { normal, abnormal } = SEED.testResults;
+	const { normal, abnormal } = ids.testResults;
 	const batch = act.addImportBatch({
-		id: SEED.importBatches.finished,
+		id: ids.importBatches.finished,
 		items: [{ status: 'succeeded', created_resource_id: normal }, 'failed'],
 		created_at,
 	});
@@ -178,21 +184,21 @@ function seedRecords({ practice, act, today, daysAgo }: Seeding): void {
 	act.addTestResult({ ...visit, ...file, id: normal, status: 'reviewed' });
 	act.addTestResult({
 		id: abnormal,
-		patient_id: patients.margaret,
+		patient_id: ids.patients.margaret,
 		abnormal: true,
 		filename: 'blood-count.pdf',
 		created_at: daysAgo(2),
 	});
 
 	act.insert('transmissions', {
-		patient_id: patients.sian,
+		patient_id: ids.patients.sian,
 		transmission_type: 'email',
 		subject: 'Your clinic letter',
 		status: 'delivered',
 		created_at,
 	});
 	const report = { report_type: 'bookings', end_date: today };
-	startReport(practice, report, { id: SEED.files.bookings, created_at: daysAgo(1) }, 0);
+	startReport(practice, report, { id: ids.files.bookings, created_at: daysAgo(1) }, 0);
 	practice.catchUp();
 }
 
@@ -200,6 +206,6 @@ function seedRecords({ practice, act, today, daysAgo }: Seeding): void {
 export function seedPatients(practice: Practice, act: Act, today: string): void {
 	const daysAgo = (days: number): string => `${addDays(today, -days)}T10:00:00Z`;
 	for (const seed of [seedPeople, seedBookings, seedForms, seedBilling, seedRecords]) {
-		seed({ practice, act, today, daysAgo });
+		seed({ practice, act, ids: practice.ids, today, daysAgo });
 	}
 }

@@ -32,6 +32,7 @@ export interface Person extends Name, Address {
 
 export interface Patient extends Row, Person {
 	nhs_number: Text;
+	patient_number: Text;
 }
 
 export interface Organization extends Row, Address {
@@ -111,6 +112,7 @@ export interface Booking extends Row {
 	patient_id: Text;
 	clinician_id: Text;
 	location_id: Text;
+	room_id: Text;
 	payor_id: Text;
 	service_id: Text;
 	service_variant_id: Text;
@@ -122,6 +124,7 @@ export interface Booking extends Row {
 	remote_method: Text;
 	information_for_patient: Text;
 	information_for_staff_members: Text;
+	notify_patient: boolean;
 	canceled_at: Text;
 	cancellation_reason: Text;
 	cancellation_information: Text;
@@ -176,6 +179,7 @@ export interface Task extends Row {
 	is_remindable: boolean;
 	is_urgent: boolean;
 	completed_at: Text;
+	completed_by_staff_member_id: Text;
 	creation_source: string;
 }
 
@@ -196,7 +200,16 @@ export interface Invoice extends Row {
 	total: number;
 	total_paid: number;
 	total_outstanding: number;
+	payment_url: Text;
 	line_items: object[];
+}
+
+export interface Refund {
+	id: string;
+	amount: number;
+	status: string;
+	reason: Text;
+	succeeded_at: Text;
 }
 
 export interface Payment extends Row {
@@ -208,7 +221,7 @@ export interface Payment extends Row {
 	paid_at: Text;
 	payment_method_type: string;
 	payor_type: Text;
-	refunds: object[];
+	refunds: Refund[];
 }
 
 export interface Payor extends Row, Name, Address {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { notFound } from '../errors';
+import type { ListOrder } from '../options';
 import { stamp, toMillis, type Instant } from '../time';
 import { byField, equalTo, IndexedRows, type Range } from './indexedRows';
 import { sortable } from './sortedMap';
@@ -19,6 +20,8 @@ export const newRow = (at: Instant): Row => ({
 	created_at: stamp(at),
 	updated_at: stamp(at),
 });
+
+const MOST_ROWS = 1e9;
 
 const isTimestamp = (field: string): boolean =>
 	field.endsWith('_at') || field === 'start_time' || field === 'end_time';
@@ -42,17 +45,25 @@ export class Table<T extends Row> {
 	constructor(
 		private readonly noun: string,
 		private readonly now: () => number,
-		unordered: boolean,
+		order: ListOrder,
 	) {
-		// Ids are random, so their order is stable and says nothing about age.
-		const rankOf = (id: string): string =>
-			unordered ? id : sortable(this.creationOrder.get(id) ?? 0);
+		const rankOf = (id: string): string => {
+			// Ids are random, so their order is stable and says nothing about age.
+			if (order === 'none') return id;
+			const position = this.creationOrder.get(id) ?? 0;
+			return sortable(order === 'oldestFirst' ? position : MOST_ROWS - position);
+		};
 		this.current = new IndexedRows(rankOf);
 		this.shown = new IndexedRows(rankOf);
 	}
 
 	get size(): number {
 		return this.current.byId.size;
+	}
+
+	/** Counts removed rows too, so that a number made from it is never given twice. */
+	get everInserted(): number {
+		return this.creationOrder.size;
 	}
 
 	all(): T[] {

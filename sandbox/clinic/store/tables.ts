@@ -1,3 +1,4 @@
+import type { ListOrder } from '../options';
 import type * as rows from './rows';
 import { Table, type Row } from './table';
 
@@ -35,8 +36,8 @@ export interface RowTypes {
 export type TableName = keyof RowTypes;
 export type Tables = { [Name in TableName]: Table<RowTypes[Name]> };
 
-export function createTables(now: () => number, unordered: boolean): Tables {
-	const table = <T extends Row>(noun: string): Table<T> => new Table(noun, now, unordered);
+export function createTables(now: () => number, order: ListOrder): Tables {
+	const table = <T extends Row>(noun: string): Table<T> => new Table(noun, now, order);
 	return {
 		alternativePayors: table('alternative payor'),
 		availabilityPeriods: table('availability period'),
@@ -63,7 +64,7 @@ export function createTables(now: () => number, unordered: boolean): Tables {
 		services: table('service'),
 		serviceVariants: table('service variant'),
 		staffMembers: table('staff member'),
-		tasks: table('human task'),
+		tasks: new Table('human task', now, 'newestFirst'),
 		testResults: table('test result'),
 		transmissions: table('transmission'),
 	};

@@ -64,7 +64,7 @@ export function agendaItemView(
 		booking: isPeriod ? null : bookingView(item, practice),
 		clinician_id: (isPeriod ? item.period : item).clinician_id,
 		location_id: isPeriod ? null : item.location_id,
-		room_id: isPeriod ? item.period.room_id : null,
+		room_id: (isPeriod ? item.period : item).room_id,
 		service_ids: [...new Set(variants.map(({ service_id }) => service_id))],
 		service_variant_ids: variants.map(({ id }) => id),
 		start_time: stamp(start),

@@ -14,7 +14,7 @@ export default async function globalSetup() {
 	try {
 		process.env.E2E_FOLDER = folder;
 		process.env.E2E_TARBALL = await packPackage(join(folder, 'pack'));
-		const n8n = await startOwnN8n();
+		const n8n = await startOwnN8n({ withEditor: true });
 		shareN8n(n8n);
 		globalThis.endE2e = async () => {
 			const { server } = n8n;

@@ -36,6 +36,8 @@ export function shareN8n(n8n: N8n) {
  */
 export async function startOwnN8n({
 	env = {} as Env,
+	// Preparing the editor's pages is a quarter of the time that n8n takes to start.
+	withEditor = false,
 	install = (userFolder: string) => installPackage(tarball(), userFolder),
 } = {}): Promise<OwnN8n> {
 	const folder = await scratchFolder();
@@ -44,7 +46,7 @@ export async function startOwnN8n({
 	const server = new N8nServer({
 		folder,
 		port: await freePort(),
-		env: { N8N_RESTRICT_FILE_ACCESS_TO: filesFolder, ...env },
+		env: { N8N_RESTRICT_FILE_ACCESS_TO: filesFolder, N8N_DISABLE_UI: String(!withEditor), ...env },
 	});
 	await server.start();
 	try {

@@ -25,6 +25,9 @@ export const isN8n2 = RELEASE.version.startsWith('2.');
 
 /** What a test does to a running n8n. */
 export class N8n extends Editor {
+	/** These cannot change, so a test that watches a workflow fetches each only once. */
+	private readonly succeeded = new Map<string, Execution>();
+
 	constructor(readonly handle: Handle) {
 		super(handle.url, handle.cookie);
 	}
@@ -109,8 +112,10 @@ export class N8n extends Editor {
 
 	finished(id: string, timeoutMs = 280_000) {
 		const look = async () => {
-			const execution = await this.execution(id);
-			return execution.isComplete && execution;
+			const execution = this.succeeded.get(id) ?? (await this.execution(id));
+			if (!execution.isComplete) return false;
+			if (execution.status === 'success') this.succeeded.set(id, execution);
+			return execution;
 		};
 		return until(`execution ${id} to end`, look, timeoutMs);
 	}
@@ -132,17 +137,22 @@ export class N8n extends Editor {
 		methodName: string,
 		search: { filter?: string; paginationToken?: string } = {},
 	) {
-		return this.rest<INodeListSearchResult>(
-			'POST',
-			'/dynamic-node-parameters/resource-locator-results',
-			{
-				nodeTypeAndVersion: { name: from.type, version: from.typeVersion },
-				currentNodeParameters: from.parameters,
-				credentials: from.credentials,
-				path: 'parameters',
-				methodName,
-				...search,
-			},
+		const open = () =>
+			this.rest<INodeListSearchResult>(
+				'POST',
+				'/dynamic-node-parameters/resource-locator-results',
+				{
+					nodeTypeAndVersion: { name: from.type, version: from.typeVersion },
+					currentNodeParameters: from.parameters,
+					credentials: from.credentials,
+					path: 'parameters',
+					methodName,
+					...search,
+				},
+			);
+		// A picker gives up within 5 s, and another file's work can hold the shared n8n up for longer.
+		return open().catch((error) =>
+			/did not answer within/.test(error.message) ? open() : Promise.reject(error),
 		);
 	}
 

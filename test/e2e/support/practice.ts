@@ -16,8 +16,12 @@ export async function openPractice(n8n: N8n, options: ClinicOptions = {}) {
 		...clinic.credentials,
 		...(!options.rateLimits && UNPACED),
 	});
-	const nodeOf = ({ node, parameters }: Step, settings: Partial<INode> = {}) =>
-		practiceNode(node, credential, parameters as INodeParameters, { name: STEP, ...settings });
+	const nodeOf = ({ node, parameters, version = 1 }: Step, settings: Partial<INode> = {}) =>
+		practiceNode(node, credential, parameters as INodeParameters, {
+			name: STEP,
+			typeVersion: version,
+			...settings,
+		});
 	return {
 		clinic,
 		credential,

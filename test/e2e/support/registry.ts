@@ -1,9 +1,6 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 
-import { LOOPBACK } from '../../../sandbox/ports';
+import { LoopbackServer } from '../../../sandbox/loopback';
 
 interface Publication {
 	_attachments: Record<string, { data: string }>;
@@ -12,7 +9,7 @@ interface Publication {
 /** An npm registry on loopback that serves whatever was last published to it under each name. */
 export async function startRegistry() {
 	const documents = new Map<string, string | Buffer>();
-	const server = createServer(async (request, response) => {
+	const server = new LoopbackServer(0, async (request, response) => {
 		const path = request.url ?? '';
 		if (request.method === 'PUT') {
 			const { _attachments, ...metadata } = (await json(request)) as Publication;
@@ -23,12 +20,12 @@ export async function startRegistry() {
 		}
 		response.writeHead(documents.has(path) ? 200 : 404).end(documents.get(path) ?? '{}');
 	});
-	await once(server.listen(0, LOOPBACK), 'listening');
-	const host = `${LOOPBACK}:${(server.address() as AddressInfo).port}`;
+	await server.start();
+	const { host } = new URL(server.origin);
 
 	return {
 		/** npm will not publish without a token, though any will do here. */
 		npmArgs: [`--registry=http://${host}`, `--//${host}/:_authToken=invented`],
-		close: () => once(server.close(), 'close'),
+		close: () => server.stop(),
 	};
 }

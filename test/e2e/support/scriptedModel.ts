@@ -1,52 +1,39 @@
-import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 
-import { LOOPBACK } from '../../../sandbox/ports';
+import type { ChatRequest } from '../../../sandbox/chat';
+import { chatCompletion } from '../../../sandbox/chat';
+import { LoopbackServer } from '../../../sandbox/loopback';
 
-interface ChatRequest {
-	messages: Array<{ role: string; content: string }>;
-	tools: Array<{ function: { name: string } }>;
-}
+const TOOL = Symbol('tool');
+
+/** In a script, the arguments of a call to the tool of this name. */
+export const toolCall = (name: string, values: object) => ({ ...values, [TOOL]: name });
 
 /**
  * A chat model on loopback, in OpenAI's format. Each turn of the script lists the arguments of its
- * calls to the first tool; after the last turn it answers "Done".
+ * calls, to the first tool unless one is named; after the last turn it answers "Done".
  */
 export async function startScriptedModel(script: object[][]) {
 	const requests: ChatRequest[] = [];
-	const server = createServer(async (request, response) => {
+	const server = new LoopbackServer(0, async (request, response) => {
 		const chat = (await json(request)) as ChatRequest;
 		const calls = script[requests.push(chat) - 1]?.map((values) => ({
-			id: `call_${randomUUID()}`,
-			type: 'function',
-			function: { name: chat.tools[0].function.name, arguments: JSON.stringify(values) },
+			name: values[TOOL] ?? chat.tools[0].function.name,
+			values,
 		}));
-		const message = { role: 'assistant', content: calls ? '' : 'Done', tool_calls: calls };
-		const choices = [{ index: 0, message, finish_reason: calls ? 'tool_calls' : 'stop' }];
 		response.setHeader('content-type', 'application/json');
-		response.end(
-			JSON.stringify({
-				id: randomUUID(),
-				object: 'chat.completion',
-				choices,
-				usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 },
-			}),
-		);
+		response.end(JSON.stringify(chatCompletion(calls ?? 'Done')));
 	});
-	await once(server.listen(0, LOOPBACK), 'listening');
+	await server.start();
 
 	return {
 		/** The values of an n8n credential of type `openAiApi`. */
-		credentials: {
-			apiKey: 'invented',
-			url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/v1`,
-		},
+		credentials: { apiKey: 'invented', url: `${server.origin}/v1` },
+		/** All that the model was sent before its first turn. */
+		prompt: () => JSON.stringify(requests[0]),
 		/** What the tool had answered by the model's last turn. */
 		toolResults: () =>
 			requests.at(-1).messages.flatMap(({ role, content }) => (role === 'tool' ? content : [])),
-		close: () => server.close().closeAllConnections(),
+		close: () => server.stop(),
 	};
 }

@@ -24,7 +24,10 @@ export function csvAsWorkbook(csv: string): Buffer {
 	const [source] = Object.values(xlsx.read(csv, { type: 'string', raw: true }).Sheets);
 	const rows: string[][] = xlsx.utils.sheet_to_json(source, { header: 1, defval: '' });
 	const sheet = xlsx.utils.aoa_to_sheet(rows.map((row) => row.map(typedCell)));
-	return xlsx.write({ SheetNames: ['Patients'], Sheets: { Patients: sheet } }, { type: 'buffer' });
+	return xlsx.write(
+		{ SheetNames: ['Patients'], Sheets: { Patients: sheet } },
+		{ type: 'buffer', compression: true },
+	);
 }
 
 /** The first sheet's rows by heading, and every formula in it. */

@@ -1,54 +1,55 @@
 import { randomUUID } from 'node:crypto';
-import type { AssignmentCollectionValue, IDataObject, INode } from 'n8n-workflow';
+import type { AssignmentCollectionValue, INode } from 'n8n-workflow';
 
 import { startClinic } from '../../../sandbox/clinic';
 import { startMailCatcher } from '../../../sandbox/mail';
+import type { Workflow } from '../../../sandbox/n8n/editor';
 import { withCredentials } from '../../../sandbox/n8n/furnish';
 import { until } from '../../../sandbox/until';
-import { noteSection, readTemplate, scopesInNote } from '../../support/templates';
+import { RELEASED_TEMPLATES } from '../../support/released';
+import { noteSection, readTemplate, scopesInNote, TEMPLATES } from '../../support/templates';
+import type { Answers } from './forms';
+import { submitForm } from './forms';
 import { sharedN8n } from './instances';
 import { pollEvery } from './workflows';
 
-const STAFF_LOGIN = { user: 'staff', password: 'Upload-only-1' };
-const BROWSER = 'Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0';
+export const STAFF_LOGIN = { user: 'staff', password: 'Upload-only-1' };
 
 export const SETTINGS = {
 	practice_name: 'Larkspur Clinic',
 	practice_phone: '020 7946 0123',
 	from_email: 'desk@larkspur.example',
+	staff_email: 'staff@larkspur.example',
 	report_email: 'office@larkspur.example',
 };
-
-/** A form's answers by label. Ticked boxes are an array of their texts. */
-type Answers = Record<string, string | string[] | File | File[]>;
-
-function formData(form: INode, answers: Answers) {
-	const body = new FormData();
-	const { values } = form.parameters.formFields as { values: IDataObject[] };
-	values.forEach(({ fieldLabel, fieldType }, index) => {
-		const answer = answers[String(fieldLabel)];
-		const parts = fieldType === 'checkbox' ? [JSON.stringify(answer ?? [])] : [answer ?? ''].flat();
-		for (const part of parts) body.append(`field-${index}`, part);
-	});
-	return body;
-}
 
 /** Enters each of `SETTINGS` that the note's steps name, and no other. */
 function enterSettings(settings: INode | undefined, steps: string) {
 	const fields = settings?.parameters.assignments as AssignmentCollectionValue | undefined;
 	for (const field of fields?.assignments ?? []) {
-		if (steps.includes(`\`${field.name}\``)) field.value = SETTINGS[field.name];
+		if (steps.includes(`\`${field.name}\``)) field.value = SETTINGS[field.name] ?? field.value;
 	}
 }
 
-async function setUp(file: string, cleanUps: Array<() => Promise<void>>) {
+type ClinicOptions = Parameters<typeof startClinic>[0];
+
+async function setUp(
+	template: Workflow,
+	cleanUps: Array<() => Promise<void>>,
+	options: ClinicOptions,
+) {
 	const n8n = sharedN8n();
-	const clinic = await startClinic({ rateLimits: false, importMs: 300, reportMs: 300 });
-	cleanUps.push(() => clinic.close());
 	const mail = await startMailCatcher();
 	cleanUps.push(() => mail.close());
+	const clinic = await startClinic({
+		caughtMail: mail.messages,
+		rateLimits: false,
+		importMs: 300,
+		reportMs: 300,
+		...options,
+	});
+	cleanUps.push(() => clinic.close());
 
-	const template = readTemplate(file);
 	const client = clinic.addClient({ scopes: scopesInNote(template) });
 	// Polls and imports are sped up here, so the pace is too.
 	const pace = { requestsPerMinute: 2000, patientCreatesPerMinute: 30 };
@@ -66,8 +67,7 @@ async function setUp(file: string, cleanUps: Array<() => Promise<void>>) {
 	const [trigger] = workflow.nodes;
 	if (trigger.parameters.pollTimes) trigger.parameters.pollTimes = pollEvery(3);
 	// Several copies of one form are active at once.
-	const path = randomUUID();
-	if (trigger.webhookId) Object.assign(trigger.parameters.options, { path });
+	if (trigger.webhookId) Object.assign(trigger.parameters.options, { path: randomUUID() });
 
 	/** Opens a picker of the named node, and gives its value once the entry is chosen. */
 	async function choose(nodeName: string, picker: string, entry: string) {
@@ -87,16 +87,8 @@ async function setUp(file: string, cleanUps: Array<() => Promise<void>>) {
 				return runs.flatMap((run) => run.items(trigger.name)).length >= events && runs;
 			});
 
-		async function submit(answers: Answers, { signedIn = true } = {}) {
-			const login = `Basic ${btoa(`${STAFF_LOGIN.user}:${STAFF_LOGIN.password}`)}`;
-			const response = await fetch(`${n8n.url}/form/${path}`, {
-				method: 'POST',
-				headers: { 'user-agent': BROWSER, ...(signedIn && { authorization: login }) },
-				body: formData(trigger, answers),
-			});
-			await response.text();
-			return response.status;
-		}
+		const submit = (answers: Answers, { signedIn = true } = {}) =>
+			submitForm(n8n, trigger, answers, signedIn ? STAFF_LOGIN : undefined);
 		return { handled, submit };
 	}
 
@@ -107,17 +99,34 @@ async function setUp(file: string, cleanUps: Array<() => Promise<void>>) {
 
 export type TemplateRig = Awaited<ReturnType<typeof setUp>>;
 
+type TemplateTest = (rig: TemplateRig) => Promise<void>;
+
 /**
  * A test of a template that is set up as its note says, with a clinic and a mailbox of its own and
  * a client that has only the note's scopes.
  */
-export function withTemplate(file: string, test: (rig: TemplateRig) => Promise<void>) {
+export function withTemplate(
+	file: string,
+	test: TemplateTest,
+	folder = TEMPLATES,
+	options: ClinicOptions = {},
+) {
 	return async () => {
 		const cleanUps: Array<() => Promise<void>> = [];
 		try {
-			await test(await setUp(file, cleanUps));
+			await test(await setUp(readTemplate(file, folder), cleanUps, options));
 		} finally {
 			for (const cleanUp of cleanUps.reverse()) await cleanUp();
 		}
 	};
+}
+
+/** The same, for a template as it was released. */
+export function withReleasedTemplate(file: string, test: TemplateTest) {
+	return withTemplate(file, test, RELEASED_TEMPLATES);
+}
+
+/** The same, in a clinic with other ids or quirks. */
+export function withTemplateInClinic(file: string, options: ClinicOptions, test: TemplateTest) {
+	return withTemplate(file, test, TEMPLATES, options);
 }

@@ -1,4 +1,3 @@
-import { WriteLedger } from '../../../nodes/shared/api/idempotency';
 import { FORBIDDEN, UNKNOWN_ID } from '../../support/mishaps';
 import { byId, rowsOf, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
@@ -19,7 +18,7 @@ describe('automatic keys', () => {
 		clinic.faults.add({ ...FORBIDDEN, skip: 2 });
 		const { json } = await run(taskStep(), { rows: rowsOf(4), settings: RETRY_ON_FAIL });
 
-		expect(sent('POST')).toHaveLength(7);
+		expect(sent('POST')).toHaveLength(5);
 		expect(json.map(({ content }) => content)).toEqual(['Task 0', 'Task 1', 'Task 2', 'Task 3']);
 		expect(stored()).toBe(4);
 	});
@@ -44,7 +43,10 @@ describe('automatic keys', () => {
 			settings: RETRY_ON_FAIL,
 		});
 
-		expect(items[0]).toEqual({ json: { already_written: true }, pairedItem: { item: 0 } });
+		expect(items[0]).toMatchObject({
+			json: { already_written: true, id: clinic.data.tasks.all()[0].id },
+			pairedItem: { item: 0 },
+		});
 		expect(items[1].json.object).toBe('human_task');
 		expect(stored()).toBe(2);
 		expect(JSON.stringify(execution.data.executionData.contextData)).not.toContain('Task');
@@ -85,14 +87,6 @@ describe('automatic keys', () => {
 		expect(stored()).toBe(8);
 	});
 
-	it('gives two nodes of one execution different keys for the same row', () => {
-		const [first, second] = ['first', 'second'].map((nodeId) =>
-			new WriteLedger({}, nodeId, 0, 'execution').keyFor(0, { method: 'POST', path: '/v1/notes' }),
-		);
-
-		expect(first).not.toBe(second);
-	});
-
 	it('gives each try of an AI tool call a fresh key', async () => {
 		const { clinic, run, sent } = await useClinic();
 		clinic.faults.add(FORBIDDEN);
@@ -127,7 +121,7 @@ describe("the user's own key", () => {
 		const again = await run(keyed(), { rows: rowsOf(2) });
 		const changed = await run(keyed(CHANGING), { rows: rowsOf(1) });
 
-		expect(again.json).toEqual(first.json);
+		expect(again.json).toEqual(first.json.map((task) => ({ ...task, was_replayed: true })));
 		expect(changed.json).toEqual([{ already_written: true }]);
 		expect(stored()).toBe(2);
 		expect(sent('POST')[0].headers['idempotency-key']).toMatch(/^[0-9a-f]{64}$/);

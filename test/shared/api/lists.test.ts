@@ -1,6 +1,8 @@
-import { dayWindows, DAY_MS, timestamp, timeWindows } from '../../../nodes/shared/api/windows';
+import { dayWindows, DAY_MS, timeWindows } from '../../../nodes/shared/api/windows';
+import { timestamp } from '../../../nodes/shared/values/dates';
 import { byId, rowsOf, step } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
+import { runStep } from '../../support/workflows';
 
 const ids = (records) => records.map(({ id }) => id);
 const page = (body) =>
@@ -63,6 +65,71 @@ describe('pages', () => {
 
 		expect(error.message).toContain('The API sent a list that');
 	});
+
+	describe('with a cursor that expires during a wait', () => {
+		const quirks = { cursorLifetimeMs: 30_000 };
+		const statuses = (requests) => requests.map(({ status }) => status);
+
+		it('goes on where it was, every time', async () => {
+			const { clinic, credentials, sent } = await with250Smiths({ quirks });
+			const { json } = await runStep(
+				{ ...credentials, requestsPerMinute: 1 },
+				smiths({ returnAll: true }),
+			);
+
+			const all = clinic.data.patients.all().filter(({ last_name }) => last_name === 'Smithson');
+			expect(ids(json).sort()).toEqual(ids(all).sort());
+			expect(statuses(sent('GET'))).toEqual([200, 400, 200, 400, 200]);
+		});
+
+		it.each([1, 2])(
+			'loses no booking when number %i of a page of 3 has moved meanwhile',
+			async (moved) => {
+				const { clinic, clock, run } = await useClinic({ quirks: { ...quirks, maxPageSize: 3 } });
+				const booked = rowsOf(8).map((_, day) =>
+					clinic.act.addBooking({ start_time: `2040-01-1${day}T09:00:00Z` }),
+				);
+				clinic.faults.add({ kind: 'rateLimit', skip: 1 });
+				clock.frozen = true;
+				const reading = run(
+					step('booking.getAll', {
+						startTimeFrom: '2040-01-01',
+						startTimeTo: '2040-01-25',
+						returnAll: true,
+					}),
+				);
+				await clock.untilSleeping();
+				clinic.act.rescheduleBooking(booked[moved].id, '2040-01-15T12:00:00Z');
+				clock.frozen = false;
+
+				expect(ids((await reading).json).sort()).toEqual(ids(booked).sort());
+			},
+		);
+
+		it('fails when the place is lost again and again', async () => {
+			const { credentials } = await with250Smiths({ quirks: { ...quirks, maxPageSize: 1 } });
+			const { error } = await runStep(
+				{ ...credentials, requestsPerMinute: 1 },
+				smiths({ returnAll: true }),
+			);
+
+			expect(error.message).toContain('could not be read to its end');
+		});
+	});
+
+	it('delivers 120,000 records for an input item and more in all, and refuses a longer list', async () => {
+		const { clinic, run } = await useClinic();
+		const records = (count) => page({ data: rowsOf(count, (index) => ({ id: `${index}` })) });
+		const getAll = step('lead.getAll', { returnAll: true, simplify: false });
+		[120_000, 20_000].forEach((count) => clinic.faults.add(records(count)));
+		const delivered = await run(getAll, { rows: rowsOf(2) });
+		clinic.faults.add(records(120_001));
+		const refused = await run(getAll);
+
+		expect(delivered.error).toBeUndefined();
+		expect(delivered.json.length).toBe(140_000);
+		expect(refused.error.message).toContain('more than 120,000 records');
+	}, 60_000);
 
 	it("drops other patients' records when the server ignores the filter", async () => {
 		const { clinic, run } = await useClinic({ quirks: { ignoreFilters: ['patient_id'] } });

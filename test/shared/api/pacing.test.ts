@@ -6,16 +6,49 @@ const throttled = (clinic) => clinic.requests.filter(({ status }) => status === 
 const spanOf = (requests) => requests.at(-1).at - requests[0].at;
 
 describe('pacing', () => {
-	it('stores 75 writes with no 429, in bursts, as soon as the limit allows', async () => {
+	it('stores 75 writes with no 429, as soon as the limit allows', async () => {
 		const { clinic, run, sent } = await useClinic();
 		const { json } = await run(taskStep(), { rows: rowsOf(75) });
 
 		const writes = sent('POST');
 		expect(json).toHaveLength(75);
 		expect(throttled(clinic)).toEqual([]);
-		expect(spanOf(writes.slice(0, 30))).toBeLessThan(15_000);
+		expect(spanOf(writes.slice(0, 16))).toBeLessThan(15_000);
 		expect(spanOf(writes)).toBeGreaterThanOrEqual(120_000);
 		expect(spanOf(writes)).toBeLessThan(135_000);
+	});
+
+	it('sends a job that fits the free allowance at once', async () => {
+		const { run, sent } = await useClinic();
+		await run(taskStep(), { rows: rowsOf(30) });
+
+		expect(spanOf(sent('POST'))).toBeLessThan(30_000);
+	});
+
+	it("gives the next slot to a live write that arrives just after a job's first burst", async () => {
+		const { clinic, clock, run, sent } = await useClinic();
+		clock.frozen = true;
+		const job = run(taskStep(), { rows: rowsOf(200) });
+		await clock.untilSleeping();
+		clock.frozen = false;
+		const live = await run(taskStep({ content: 'Live' }));
+		job.cancel();
+		await job;
+
+		expect(live.json).toHaveLength(1);
+		expect(sent('POST').findIndex(({ body }) => body.content === 'Live')).toBeLessThan(25);
+		expect(throttled(clinic)).toEqual([]);
+	});
+
+	it('stores 150 patients that arrive together, though the last waits 14 minutes', async () => {
+		const { clinic, run, sent } = await useClinic();
+		const create = (index) =>
+			step('patient.create', { additionalFields: { firstName: 'Ada', lastName: `Test${index}` } });
+		await Promise.all(rowsOf(150).map(({ index }) => run(create(index))));
+
+		expect(sent('POST').map(({ status }) => status)).toEqual(Array(150).fill(201));
+		expect(spanOf(sent('POST'))).toBeGreaterThanOrEqual(14 * 60_000);
+		expect(throttled(clinic)).toEqual([]);
 	});
 
 	it('keeps to 10 patient creates a minute', async () => {

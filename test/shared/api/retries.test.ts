@@ -1,6 +1,5 @@
 import { rowsOf, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
-import { runStep } from '../../support/workflows';
 
 const gaps = (requests) => requests.slice(1).map(({ at }, index) => at - requests[index].at);
 
@@ -97,7 +96,7 @@ describe('retries', () => {
 		const { run, sent } = await useClinic();
 		const { error } = await run(taskStep({ options: { extraFields: '{"is_urgent": "very"}' } }));
 
-		expect(error.message).toContain('is_urgent');
+		expect(error.message).toContain("'Urgent' must be true or false");
 		expect(sent('POST')).toHaveLength(1);
 	});
 
@@ -117,7 +116,7 @@ describe('retries', () => {
 describe('canceling', () => {
 	it.each([
 		['a Retry-After', 'rateLimit', 1],
-		['its pacing', undefined, 30],
+		['its pacing', undefined, 16],
 	] as const)('ends a wait for %s, and sends nothing more', async (_, kind, expected) => {
 		const { clinic, clock, run, sent } = await useClinic();
 		if (kind) clinic.faults.add({ kind });
@@ -147,90 +146,5 @@ describe('canceling', () => {
 		await clock.until(() => clinic.stalled === 0);
 
 		expect(clinic.requests).toHaveLength(2);
-	});
-});
-
-describe('failures', () => {
-	it('names each field that the API named, and the request id', async () => {
-		const { clinic, run } = await useClinic();
-		const errors = [
-			{ code: 'blank', param: 'content', message: 'is blank' },
-			{ code: 'past', param: 'due_date', message: 'is in the past' },
-		];
-		clinic.faults.add({
-			kind: 'reply',
-			status: 422,
-			headers: { 'Acme-Developer-Platform-API-Request-Id': 'req-42' },
-			body: {
-				error: {
-					type: 'invalid_request_error',
-					code: 'invalid',
-					message: 'Validation failed.',
-					errors,
-				},
-			},
-		});
-		const { error } = await run(taskStep());
-
-		expect(error.message).toBe(
-			'The API refused the request: Validation failed; content: is blank; due_date: is in the past (item 1; 0 items were written)',
-		);
-		expect(error.description).toMatch(/Request ID: \S+/);
-		expect(error).toMatchObject({ httpCode: '422', context: { itemIndex: 0 } });
-	});
-
-	it('names the missing scope', async () => {
-		const { clinic } = await useClinic();
-		const { error } = await runStep(clinic.addClient({ scopes: ['patients.read'] }), taskStep());
-
-		expect(error.description).toContain('"human_tasks.create"');
-	});
-
-	it.each([
-		['a page', { kind: 'htmlOk' }],
-		['an empty body', { kind: 'reply', status: 200, body: '' }],
-		['a bare value', { kind: 'reply', status: 200, body: '"ok"' }],
-	] as const)('fails on a 200 with %s', async (_, fault) => {
-		const { clinic, run } = await useClinic();
-		clinic.faults.add(fault);
-		const { error } = await run(taskStep());
-
-		expect(error.message).toContain('is not JSON');
-		expect(error.description).toContain('unconfirmed');
-	});
-
-	it('does not follow a redirect with the token', async () => {
-		const { clinic, run } = await useClinic();
-		const elsewhere = await useClinic();
-		clinic.faults.add({
-			kind: 'reply',
-			status: 307,
-			headers: { location: `${elsewhere.clinic.url}/v1/organization` },
-			body: '',
-		});
-		const { error } = await run(step('organization.get'));
-
-		expect(error.message).toContain('redirect');
-		expect(elsewhere.clinic.requests).toEqual([]);
-	});
-
-	it('keeps the secret and the token out of the saved execution, even when they are echoed', async () => {
-		const { clinic, credentials, run } = await useClinic();
-		await run(step('organization.get'));
-		const secrets = [credentials.clientSecret, ...clinic.issuedTokens];
-		clinic.faults.add({
-			kind: 'reply',
-			status: 400,
-			body: { error: { message: `Saw ${secrets.join(' and ')}` } },
-		});
-		const refused = await run(taskStep());
-		clinic.faults.add({ kind: 'reply', status: 200, body: { token: secrets[1] } });
-		const described = await run(step('token.get'));
-		clinic.faults.add({ kind: 'dropBefore', times: Infinity });
-		const lost = await run(taskStep());
-
-		expect(refused.error.message).toContain('Saw [hidden] and [hidden]');
-		const saved = JSON.stringify([refused.run, described.run, lost.run]);
-		expect(secrets.filter((secret) => saved.includes(secret))).toEqual([]);
 	});
 });

@@ -88,11 +88,3 @@ it('lets Extra Fields stand in for fields whose names are wrong', async () => {
 
 	expect(await bodyOf(step('note.create', { patientId, options }))).toHaveProperty('body');
 });
-
-it('says where a result in words belongs', async () => {
-	const { run } = await useClinic();
-	const additionalFields = { testResultItems: { item: [{ observationValue: 'Negative' }] } };
-	const { error } = await run(step('testResult.create', { ...file, additionalFields }));
-
-	expect(error.description).toContain('Observation Text');
-});

@@ -1,7 +1,8 @@
-import { pickers } from '../../../nodes/shared/fields/pickers';
+import { packageNodes } from '../../support/nodeTypes';
 import { SEED } from '../../../sandbox/clinic';
+import { leaves, operationsIn } from '../../support/catalog';
 import { PICKER_CASES } from '../../support/everyPicker';
-import { byId, rowsOf, step, taskStep } from '../../support/steps';
+import { byId, byName, rowsOf, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import { search } from '../../support/workflows';
 
@@ -10,7 +11,9 @@ const findPatients = (credentials, text?, page?) =>
 	search(credentials, step('patient.get'), 'searchPatients', text, page);
 
 it('has a case for every picker', () => {
-	expect(new Set(PICKER_CASES.map(([picker]) => picker))).toEqual(new Set(Object.keys(pickers)));
+	expect(new Set(PICKER_CASES.map(([picker]) => picker))).toEqual(
+		new Set([...new Set(packageNodes.flatMap(({ methods }) => Object.keys(methods.listSearch)))]),
+	);
 });
 
 it.each(PICKER_CASES)('%s offers its records under a name', async (picker, node, text, id) => {
@@ -46,6 +49,101 @@ it("offers only the chosen service's variants", async () => {
 	);
 
 	expect(idsOf(found)).toEqual([SEED.variants.physiotherapy]);
+});
+
+it.each([
+	[
+		'searchServiceVariants',
+		step('booking.create', {
+			serviceId: byName('consultation'),
+			additionalFields: { clinicianId: byName('Lindqvist') },
+		}),
+		[SEED.variants.skinConsultation],
+	],
+	[
+		'searchLeadStages',
+		step('lead.update', { leadId: byId(SEED.leads.referral) }),
+		[SEED.stages.referred, SEED.stages.accepted, SEED.stages.declined],
+	],
+	[
+		'searchListMembers',
+		step('listMember.remove', { listId: byName('waiting list') }),
+		Object.values(SEED.listMembers),
+	],
+	[
+		'searchConnectionClinicians',
+		step('connection.create', { organizationId: byId(SEED.organizations.parkGp) }),
+		[],
+	],
+])('%s offers only what goes with the other fields', async (picker, node, ids) => {
+	const { credentials } = await useClinic();
+
+	expect(idsOf(await search(credentials, node, picker)).sort()).toEqual([...ids].sort());
+});
+
+it('gives an empty list for one letter of a GP practice, or a typo in a long list', async () => {
+	const { clinic, credentials } = await useClinic();
+	rowsOf(1001).forEach(() => clinic.act.addLead({}));
+
+	expect(
+		idsOf(await search(credentials, step('connection.create'), 'searchGpPractices', 'r')),
+	).toEqual([]);
+	expect(idsOf(await search(credentials, step('lead.get'), 'searchLeads', 'zzz'))).toEqual([]);
+});
+
+describe('the booking list', () => {
+	it('opens by default from version 2, wherever it stands', () => {
+		const modesIn = (version) =>
+			operationsIn(version)
+				.flatMap(({ fields }) => leaves(fields))
+				.filter(({ field }) => field.name === 'bookingId')
+				.map(({ field }) => field.default['mode']);
+
+		expect(new Set(modesIn(1))).toEqual(new Set(['id']));
+		expect(new Set(modesIn(2))).toEqual(new Set(['list']));
+	});
+
+	it("has a patient's past and far visits and recalls, the nearest first", async () => {
+		const { clinic, credentials } = await useClinic();
+		const { id: patient_id } = clinic.act.addPatient({ first_name: 'Zoë', last_name: 'Ball' });
+		const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
+		const visit = (days) =>
+			clinic.act.addBooking({ patient_id, start_time: `${inDays(days).slice(0, 13)}:00:00Z` }).id;
+		const recall = clinic.act.addRecall({ patient_id, recall_due_date: inDays(100).slice(0, 10) });
+		const expected = [visit(2), recall.id, visit(-300), visit(360)];
+		const typed = await search(credentials, step('booking.get'), 'searchBookings', 'zoe ball');
+		const chosen = step('note.getAll', { filters: { patientId: byId(patient_id) } });
+
+		expect(idsOf(typed)).toEqual(expected);
+		expect(typed.results[1].name).toMatch(/^Recall due \d{4}-.+Zoë Ball/);
+		expect(idsOf(await search(credentials, chosen, 'searchBookings'))).toEqual(expected);
+	});
+
+	it('does not offer to cancel a canceled booking', async () => {
+		const { credentials } = await useClinic();
+		const offered = async (name) => idsOf(await search(credentials, step(name), 'searchBookings'));
+
+		expect(await offered('booking.get')).toContain(SEED.bookings.canceled);
+		expect(await offered('booking.cancel')).not.toContain(SEED.bookings.canceled);
+	});
+});
+
+it.each([
+	['testResult.get', 'searchTestResults', 'addTestResult'],
+	['letter.get', 'searchLetters', 'addLetter'],
+	['note.get', 'searchNotes', 'addNote'],
+])('names the patient in the list of %s, and searches by it', async (name, picker, add) => {
+	const { clinic, credentials } = await useClinic();
+	const [wei] = [SEED.patients.wei, SEED.patients.fatima].map((patient_id) =>
+		clinic.act[add]({ patient_id, title: 'Lipids' }),
+	);
+	const { results } = await search(credentials, step(name), picker, 'lipi');
+
+	expect(results.map((result) => result.name).sort()).toEqual([
+		expect.stringContaining('Fatima Haddad · Lipids'),
+		expect.stringContaining('Wei Zhang · Lipids'),
+	]);
+	expect(idsOf(await search(credentials, step(name), picker, 'Wei Zhang'))).toEqual([wei.id]);
 });
 
 describe('the patient search', () => {
@@ -102,14 +200,34 @@ describe('the patient search', () => {
 		expect(second.paginationToken).toBeUndefined();
 	});
 
-	it('asks for the rest of a half-typed number', async () => {
-		const { credentials } = await useClinic();
-		await expect(findPatients(credentials, '07700 9')).rejects.toThrow('not a whole phone number');
-	});
+	it.each(['07700 9', '03/04', 'sian@', 'Zoe 0770', ',', 'Mr '])(
+		'gives an empty list, and no error, for the half-typed %j',
+		async (text) => {
+			const { credentials } = await useClinic();
+			expect(idsOf(await findPatients(credentials, text))).toEqual([]);
+		},
+	);
+
+	it.each(['Zoe Ball', 'Ball, Zoe', 'ball zo', 'Zoe 9 August 1961', '07700 900777 Zoe'])(
+		'finds Zoë, and not her twin, for %j',
+		async (text) => {
+			const { clinic, credentials } = await useClinic();
+			const family = {
+				last_name: 'Ball',
+				date_of_birth: '1961-08-09',
+				mobile: '07700900777',
+				mobile_country_dial_code: 'GB',
+			};
+			const { id } = clinic.act.addPatient({ ...family, first_name: 'Zoë' });
+			clinic.act.addPatient({ ...family, first_name: 'Amy' });
+
+			expect(idsOf(await findPatients(credentials, text))).toEqual([id]);
+		},
+	);
 });
 
 it('finds a record beyond the first page of a list that the API cannot search', async () => {
-	const { clinic, credentials } = await useClinic({ quirks: { unorderedLists: false } });
+	const { clinic, credentials } = await useClinic({ quirks: { listOrder: 'oldestFirst' } });
 	const leads = rowsOf(250).map(({ index }) =>
 		clinic.act.addLead({ first_name: 'Lead', last_name: `Número${index}x` }),
 	);

@@ -96,7 +96,11 @@ describe('what is sent', () => {
 
 	it('shows plain text as typed in an HTML field, and passes HTML only when it was chosen', async () => {
 		const content = 'BP <120 & stable\n<b>Call</b>';
-		expect((await requestFor(taskStep({ content }))).body.content).toBe(
+		const visit = book({
+			startTime: '2027-07-01T09:00:00',
+			additionalFields: { informationForPatient: content },
+		});
+		expect((await requestFor(visit)).body.information_for_patient).toBe(
 			'BP &lt;120 &amp; stable<br>&lt;b&gt;Call&lt;/b&gt;',
 		);
 		expect(
@@ -159,6 +163,49 @@ describe('what is sent', () => {
 				{ observation_value: 0, is_abnormal: true },
 			],
 		});
+	});
+
+	it('sends a result as a laboratory writes it', async () => {
+		const { body } = await requestFor(
+			resultItems(
+				{ observationValue: '5.9 H', isAbnormal: '=H', referenceRange: '3.5-5.3', status: '=F' },
+				{ observationValue: '<10 IU/mL', referenceRange: '<30', observedAt: '=202611240930' },
+				{ observationValue: 'Negative', isAbnormal: '=Normal' },
+			),
+		);
+		expect(body).toHaveProperty('test_result_items', [
+			{
+				observation_value: 5.9,
+				is_abnormal: true,
+				reference_range_lower_bound: 3.5,
+				reference_range_upper_bound: 5.3,
+				status: 'final',
+			},
+			{
+				observation_value: 10,
+				observation_value_precision: '<',
+				observation_value_units: 'IU/mL',
+				reference_range_upper_bound: 30,
+				observed_at: '2026-11-24T09:30:00Z',
+			},
+			{ observation_text: 'Negative', is_abnormal: false },
+		]);
+	});
+
+	it.each([1, 2])('reads a year of birth of two digits in version %i', async (version) => {
+		const { body } = await requestFor({ ...updatePatient({ dateOfBirth: '03/04/85' }), version });
+		expect(body).toEqual({ date_of_birth: '1985-04-03' });
+	});
+
+	it.each([
+		['in the future', updatePatient({ dateOfBirth: '03/04/2185' })],
+		['a placeholder', updatePatient({ dateOfBirth: '01/01/1900' })],
+		['below', resultItems({ referenceRangeLowerBound: '5', referenceRangeUpperBound: '3' })],
+	])('refuses only from version 2 what is %s', async (cause, what) => {
+		const { run } = await useClinic();
+
+		expect((await run({ ...what, version: 2 })).error.message).toContain(cause);
+		expect((await requestFor(what)).method).toMatch(/POST|PATCH/);
 	});
 
 	it('completes a recurrence from its first date', async () => {

@@ -1,7 +1,7 @@
 import { SEED } from '../../../sandbox/clinic';
 import { DAY, HOUR, MINUTE, stamp } from '../../../sandbox/clinic/time';
 import { byId } from '../../support/steps';
-import { useTriggers } from './useTriggers';
+import { eventIds, many, useTriggers } from './useTriggers';
 
 const options = { daysBack: 1, daysAhead: 25 };
 
@@ -211,6 +211,27 @@ describe('bookingStartsSoon', () => {
 
 		expect(trigger.ids).toEqual([id]);
 	});
+
+	it('reminds of a visit that is moved back to its first time, and only if another was announced', async () => {
+		const { clinic, act, start, minutes } = await useTriggers();
+		const [first, second, distant] = [5, 9, 100].map((hours) => stamp(clinic.now() + hours * HOUR));
+		const trigger = await start('bookingStartsSoon', { hoursBefore: 24 });
+		const { id } = act.addBooking({ start_time: first });
+
+		for (const time of [first, second, first, distant, first, second]) {
+			act.rescheduleBooking(id, time);
+			await minutes(1, trigger);
+			await trigger.restart();
+		}
+
+		expect(trigger.items.map(({ start_time }) => start_time)).toEqual([
+			first,
+			second,
+			first,
+			second,
+		]);
+		expect(eventIds(trigger)).toBe(4);
+	});
 });
 
 describe('bookingEnded', () => {
@@ -263,3 +284,71 @@ it('recallOverdue releases no backlog that takes several polls to read, even if 
 
 	expect(trigger.ids).toEqual([backlog[0]]);
 });
+
+describe('a diary of many pages', () => {
+	async function useFullDiary(event: string) {
+		const setup = await useTriggers({ quirks: { maxPageSize: 4 } });
+		const { act, clinic } = setup;
+		const fromNow = (ms: number) => stamp(clinic.now() + ms);
+		const book = (ms: number, fields = {}) =>
+			act.addBooking({ start_time: fromNow(ms), created_at: fromNow(-DAY), ...fields }).id;
+		for (const ms of [-10 * HOUR, 10 * HOUR]) many(32, () => book(ms));
+		const trigger = await setup.start(event, { hoursBefore: 24, hoursAfter: 0 });
+		await setup.minutes(1, trigger);
+		return { ...setup, fromNow, book, trigger };
+	}
+
+	it.each([
+		['bookingStartsSoon', DAY],
+		['bookingEnded', -30 * MINUTE],
+	])('gives %s within a poll, at under half the requests', async (event, dueMs) => {
+		const { book, trigger, minutes } = await useFullDiary(event);
+		const ids = [0.5, 1.5, 2.5, 3.5].map((minute) => book(dueMs + minute * MINUTE));
+
+		let requests = 0;
+		for (const count of [1, 2, 3, 4, 5]) {
+			requests += (await minutes(1, trigger))[0];
+			expect(trigger.ids).toEqual(ids.slice(0, count));
+		}
+
+		expect(requests).toBeLessThan((5 * 9) / 2);
+	});
+
+	it('gives a walk-in before the visit starts', async () => {
+		const { fromNow, book, trigger, minutes } = await useFullDiary('bookingStartsSoon');
+		const id = book(90_000, { created_at: fromNow(0) });
+
+		await minutes(1, trigger);
+
+		expect(trigger.ids).toEqual([id]);
+	});
+
+	it('gives the end of a long visit once, within five polls', async () => {
+		const { fromNow, book, trigger, minutes } = await useFullDiary('bookingEnded');
+		const id = book(-5 * HOUR, { end_time: fromNow(MINUTE / 2) });
+
+		await minutes(5, trigger);
+		expect(trigger.ids).toEqual([id]);
+		await trigger.restart();
+		await minutes(5, trigger);
+
+		expect(trigger.ids).toEqual([id]);
+	});
+});
+
+it.each(['bookingCreated', 'bookingChanged'])(
+	'%s fires for a recall that is given a time',
+	async (event) => {
+		const { clinic, act, start, minutes } = await useTriggers();
+		const { id } = act.addRecall({ created_at: stamp(clinic.now() - 300 * DAY) });
+		const trigger = await start(event, { options });
+		act.addRecall();
+		await minutes(1, trigger);
+
+		act.rescheduleBooking(id, clinic.now() + DAY, { status: 'confirmed', recall_due_date: null });
+		await trigger.restart();
+		await minutes(5, trigger);
+
+		expect(trigger.ids).toEqual([id]);
+	},
+);

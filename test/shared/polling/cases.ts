@@ -18,6 +18,10 @@ export interface Case {
 	/** Makes the record as it is before the event. `days` says how far off a visit is. */
 	prepare?(clinic: Clinic, id: string, days?: number): unknown;
 	happen(clinic: Clinic, id: string, late?: Late, days?: number): unknown;
+	/** How many polls it takes, if more than one. */
+	polls?: number;
+	/** Its records leave their table. */
+	isRemoval?: true;
 	/** Some of what the item holds. */
 	item: IDataObject;
 }
@@ -32,7 +36,19 @@ const book: Case['prepare'] = ({ act, now }, id, days = 10) =>
 const sendForm: Case['prepare'] = ({ act, now }, id) =>
 	act.sendForm({ id, due_at: stamp(now() + 20 * DAY) });
 
-export const CASES: Record<string, Case> = {
+const billing = { node: 'practiceBillingTrigger', table: 'invoices' } as const;
+const members = {
+	node: 'practicePatientsTrigger',
+	table: 'listMembers',
+	parameters: { listId: { __rl: true, mode: 'id', value: SEED.lists.waiting } },
+	item: { list_id: SEED.lists.waiting, patient_id: SEED.patients.sian },
+} as const;
+
+const addMember: Case['happen'] = ({ act }, id, late) =>
+	act.insert('listMembers', { id, ...members.item, ...late });
+
+/** The events of the first release, whose saved states are fixtures. */
+export const FIRST_CASES: Record<string, Case> = {
 	bookingCanceled: {
 		...scheduling,
 		prepare: book,
@@ -137,5 +153,75 @@ export const CASES: Record<string, Case> = {
 		table: 'testResults',
 		happen: ({ act }, id, late) => act.addTestResult({ id, abnormal: true, ...late }),
 		item: { has_abnormal_item: true },
+	},
+};
+
+export const CASES: Record<string, Case> = {
+	...FIRST_CASES,
+	bookingChanged: {
+		...FIRST_CASES.bookingRescheduled,
+		item: { changes: ['time'], passes_filters: true },
+	},
+	patientUpdated: {
+		...FIRST_CASES.patientCreated,
+		prepare: ({ act }, id) => act.addPatient({ id }),
+		happen: ({ act }, id, late) => act.updatePatient(id, { email: 'new@example.com', ...late }),
+		item: { email: 'new@example.com' },
+	},
+	listMemberAdded: { ...members, happen: addMember },
+	listMemberRemoved: {
+		...members,
+		prepare: (clinic, id) => addMember(clinic, id),
+		happen: ({ act }, id) => act.remove('listMembers', id),
+		polls: 2,
+		isRemoval: true,
+	},
+	leadUpdated: {
+		...leads,
+		prepare: ({ act }, id) => act.addLead({ id }),
+		happen: ({ act }, id, late) => act.updateLead(id, { presenting_problem: 'Knee', ...late }),
+		item: { presenting_problem: 'Knee' },
+	},
+	leadConverted: {
+		...leads,
+		prepare: ({ act }, id) => act.addLead({ id }),
+		happen: ({ act }, id, late) => act.convertLead(id, late),
+		item: { stage_id: SEED.stages.converted },
+	},
+	invoiceCreated: {
+		...billing,
+		happen: ({ act }, id, late) => act.addInvoice({ id, ...late }),
+		item: { status: 'unpaid' },
+	},
+	invoiceUpdated: {
+		...billing,
+		prepare: ({ act }, id) => act.addInvoice({ id, line_items: [] }),
+		happen: ({ act }, id, late) => act.updateInvoice(id, { total: 9000, ...late }),
+		item: { total: 9000 },
+	},
+	paymentRefunded: {
+		...FIRST_CASES.paymentReceived,
+		prepare: ({ act, now }, id) => act.addPayment({ id, created_at: stamp(now() - 400 * DAY) }),
+		happen: ({ act }, id) => act.refundPayment(id, { id, amount: 500 }),
+		item: { refund: { amount: 500 } },
+	},
+	letterCreated: {
+		node: 'practiceRecordsTrigger',
+		table: 'letters',
+		happen: ({ act }, id, late) => act.addLetter({ id, ...late }),
+		item: { title: 'Clinic letter' },
+	},
+	noteCreated: {
+		node: 'practiceRecordsTrigger',
+		table: 'notes',
+		happen: ({ act }, id, late) => act.addNote({ id, ...late }),
+		item: { title: 'Phone call' },
+	},
+	taskCompleted: {
+		node: 'practiceTasksTrigger',
+		table: 'tasks',
+		prepare: ({ act }, id) => act.addTask({ id }),
+		happen: ({ act }, id, late) => act.completeTask(id, late),
+		item: { content: 'Call back' },
 	},
 };

@@ -1,8 +1,11 @@
+import { SEED } from '../../../sandbox/clinic';
 import { MINUTE } from '../../../sandbox/clinic/time';
-import { UNKNOWN_ID } from '../../support/mishaps';
+import { FORBIDDEN, UNKNOWN_ID } from '../../support/mishaps';
 import { byId } from '../../support/steps';
-import { MODES } from './host';
-import { useTriggers } from './useTriggers';
+import { MODES, TriggerHost } from './host';
+import { sorted, useTriggers } from './useTriggers';
+
+TriggerHost.usesHttpHelper = true;
 
 describe('at activation', () => {
 	it.each([
@@ -71,9 +74,9 @@ describe('the first poll after a restart', () => {
 			const trigger = await start('leadCreated');
 			if (fault === 'revoked client') clinic.revokeClient(clinic.credentials.clientId);
 			if (fault === 'wrong parameter') trigger.parameters.options = { maxRequests: 'many' };
-			if (fault === 'newer state') trigger.saved = { checkpoint: { version: 2 } };
+			if (fault === 'newer state') trigger.saved = { checkpoint: { version: 3 } };
 			if (fault === 'state damaged far in')
-				Object.assign(trigger.saved.checkpoint as object, { ledger: [7] });
+				Object.assign(trigger.saved.checkpoint as object, { seen: [7] });
 
 			await trigger.restart();
 			await minutes(1, trigger);
@@ -155,7 +158,7 @@ describe.each(MODES)('later, in the %s mode', (mode) => {
 
 describe('a state that cannot be read', () => {
 	it.each([
-		[{ version: 2, anything: [] }, 'saved by a newer version'],
+		[{ version: 3, anything: [] }, 'saved by a newer version'],
 		[{ version: 1, ledger: 'x' }, 'damaged'],
 		['text', 'damaged'],
 	])(
@@ -176,4 +179,72 @@ describe('a state that cannot be read', () => {
 			expect(trigger.ids).toEqual([id]);
 		},
 	);
+});
+
+describe('a failure', () => {
+	const options = { daysBack: 1, daysAhead: 25 };
+	const refusing =
+		(text: string): TriggerHost['intercept'] =>
+		async (request, send) =>
+			request.url.includes(text)
+				? { statusCode: 403, headers: {}, body: Buffer.from(JSON.stringify(FORBIDDEN.body)) }
+				: send(request);
+
+	it('is raised although every poll has something to emit', async () => {
+		const { act, start, minutes } = await useTriggers();
+		const trigger = await start('bookingCanceled', { filters: { includeRecalls: true }, options });
+		trigger.intercept = refusing('recall_canceled');
+
+		const ids = [];
+		for (let count = 0; count < 8; count++) {
+			ids.push(act.cancelBooking(act.addBooking().id).id);
+			await minutes(1, trigger);
+		}
+
+		expect(trigger.errors).toMatchObject([{ message: expect.stringContaining('did not allow') }]);
+		expect(sorted(trigger.ids)).toEqual(sorted(ids));
+	});
+
+	it('to read the names of stages is raised, and stops no lead', async () => {
+		const { act, start, minutes } = await useTriggers();
+		const { id } = act.addLead();
+		const trigger = await start('leadStageChanged');
+		trigger.intercept = refusing('lead_pipelines');
+
+		act.moveLead(id, SEED.stages.contacted);
+		await minutes(2, trigger);
+
+		expect(trigger.items).toMatchObject([
+			{ id, previous_stage_id: SEED.stages.new, previous_stage_name: null },
+		]);
+		expect(trigger.errors).toHaveLength(1);
+	});
+
+	it.each([false, true])(
+		'to read an included patient holds the event back (restart: %s)',
+		async (restarts) => {
+			const { act, start, minutes } = await useTriggers();
+			const trigger = await start(
+				'paymentReceived',
+				{ options: { includePatient: true } },
+				'durable',
+			);
+			trigger.intercept = refusing('/v1/patients');
+			const { id } = act.addPayment();
+			await minutes(2, trigger);
+			expect([trigger.ids, trigger.errors.length]).toEqual([[], 1]);
+
+			trigger.intercept = undefined;
+			if (restarts) await trigger.restart();
+			await minutes(2, trigger);
+
+			expect(trigger.items).toMatchObject([{ id, patient_name: expect.stringContaining('Alex') }]);
+		},
+	);
+
+	it('says plainly that the API has no list of tasks', async () => {
+		const { start } = await useTriggers({ quirks: { lacksLaterRevision: true } });
+
+		await expect(start('taskCompleted')).rejects.toThrow(/cannot list.*later revisions/);
+	});
 });

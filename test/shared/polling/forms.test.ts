@@ -1,10 +1,10 @@
 import { SEED } from '../../../sandbox/clinic';
 import { DAY, HOUR, MINUTE, stamp } from '../../../sandbox/clinic/time';
 import { byId } from '../../support/steps';
-import { useTriggers } from './useTriggers';
+import { eventIds, useTriggers } from './useTriggers';
 
-async function useForms() {
-	const setup = await useTriggers();
+async function useForms(quirks = {}) {
+	const setup = await useTriggers({ quirks });
 	const { clinic, act } = setup;
 	return {
 		...setup,
@@ -105,6 +105,23 @@ describe('formCompleted', () => {
 		expect(trigger.errors).toMatchObject([{ message: expect.stringContaining('HTTP 500') }]);
 	});
 
+	it('is not held up either by one whose second page is always refused', async () => {
+		const { clinic, start, minutes, patient, complete } = await useForms({ maxPageSize: 2 });
+		const [broken, other] = [patient(1), patient(2)];
+		for (let count = 0; count < 3; count++) complete(broken);
+		const trigger = await start('formCompleted');
+		trigger.intercept = async (request, send) =>
+			request.url.includes(broken) && /cursor|starting_after/.test(request.url)
+				? { statusCode: 400, headers: {}, body: Buffer.from('{}') }
+				: send(request);
+
+		const id = complete(other);
+		await minutes(1, trigger);
+
+		expect(trigger.ids).toEqual([id]);
+		expect(clinic.requests.length).toBeLessThan(30);
+	});
+
 	it('does not take an edit for the completion of an old form that has no time of completion', async () => {
 		const { act, start, minutes, complete } = await useForms();
 		const id = complete(SEED.patients.sian);
@@ -170,4 +187,20 @@ it('formOverdue fires at the due time for a form that is begun, and never for a 
 	await minutes(1, trigger);
 
 	expect(trigger.ids).toEqual([id]);
+});
+
+it('formOverdue fires for a form that becomes overdue a second time', async () => {
+	const { clinic, act, start, minutes } = await useTriggers();
+	const soon = () => ({ due_at: stamp(clinic.now() + 1.5 * MINUTE) });
+	const { id } = act.sendForm(soon());
+	const trigger = await start('formOverdue');
+	await minutes(3, trigger);
+
+	act.edit('formResponses', id, soon());
+	await minutes(1, trigger);
+	expect(trigger.ids).toEqual([id]);
+	await minutes(3, trigger);
+
+	expect(trigger.ids).toEqual([id, id]);
+	expect(eventIds(trigger)).toBe(2);
 });

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { request as httpRequest } from 'node:http';
+import { buffer } from 'node:stream/consumers';
 
 import { PollContext } from 'n8n-core';
 import type {
@@ -11,6 +13,7 @@ import type {
 } from 'n8n-workflow';
 import { Workflow } from 'n8n-workflow';
 
+import { forgetFeeds } from '../../../nodes/shared/polling/feeds/feed';
 import { additionalDataFor } from '../../support/n8nHost';
 import { nodeTypes, packageNodes } from '../../support/nodeTypes';
 import { nodeFor } from '../../support/workflows';
@@ -40,6 +43,18 @@ export function changingLists(change: (list: { data: IDataObject[] }) => object)
 	};
 }
 
+function plainRequest({ url, method, headers, body, abortSignal }: IHttpRequestOptions) {
+	const options = { method, headers: headers as never, signal: abortSignal as AbortSignal };
+	return new Promise<IN8nHttpFullResponse>((resolve, reject) => {
+		httpRequest(url, options, (reply) => {
+			const { statusCode, headers } = reply;
+			buffer(reply).then((body) => resolve({ statusCode, headers, body }), reject);
+		})
+			.on('error', reject)
+			.end(body && String(body));
+	});
+}
+
 const copy = <T>(value: T): T => JSON.parse(JSON.stringify(value));
 
 const eventsOf = ({ description }: (typeof packageNodes)[number]) =>
@@ -64,11 +79,13 @@ export class TriggerHost {
 	/** n8n files static data under the node's name, and a durable cursor under its id. */
 	private nodeName = 'Trigger';
 	private readonly savedUnder = new Map<string, IDataObject>();
-	/** Stands between the node and n8n's real HTTP helper. */
+	/** Stands between the node and the network. */
 	intercept?: Intercept;
 	// A process's memory of a trigger goes by workflow id, so a new id is a new process.
 	private workflowId = randomUUID();
 	private live?: PollContext;
+	/** n8n's own HTTP helper takes most of a test's time, so only the tests of faults go through it. */
+	static usesHttpHelper = false;
 
 	constructor(
 		public credentials: ICredentialDataDecryptedObject,
@@ -117,8 +134,9 @@ export class TriggerHost {
 	}
 
 	/** `kill -9` and a new start. Rejects where n8n would give up on the trigger. */
-	async restart() {
+	async restart({ losesFeeds = true } = {}) {
 		this.workflowId = randomUUID();
+		if (losesFeeds) forgetFeeds(Infinity);
 		if (this.mode === 'default') await this.activate('init');
 	}
 
@@ -165,7 +183,7 @@ export class TriggerHost {
 			this.mode === 'durable' ? () => cursor : undefined,
 			isScheduled ? () => this.pollBudgetMs : undefined,
 		);
-		const send = context.helpers.httpRequest;
+		const send = TriggerHost.usesHttpHelper ? context.helpers.httpRequest : plainRequest;
 		context.helpers.httpRequest = (request) => this.intercept?.(request, send) ?? send(request);
 		return context;
 	}

@@ -48,6 +48,28 @@ describe.each(MODES)('with n8n saving state in the %s way', (mode) => {
 		expect(trigger.ids).toEqual([id]);
 	});
 
+	it('releases nothing either from a poll that was under way at the switching', async () => {
+		const { clock, act, start, minutes } = await useTriggers();
+		const trigger = await start('leadCreated', {}, mode);
+		await minutes(1, trigger);
+		act.addLead();
+		let switchingOn;
+		trigger.intercept = (request, send) => {
+			trigger.intercept = undefined;
+			clock.advance(2000);
+			switchingOn = trigger.activate();
+			return send(request);
+		};
+
+		await minutes(1, trigger);
+		await expect(switchingOn).resolves.toBe(trigger);
+		await minutes(1, trigger);
+		const { id } = act.addLead();
+		await minutes(2, trigger);
+
+		expect(trigger.ids).toEqual([id]);
+	});
+
 	it('releases nothing either when switching on failed at first', async () => {
 		const { clinic, clock, act, start, minutes } = await useTriggers();
 		const trigger = await start('leadCreated', {}, mode);

@@ -4,16 +4,16 @@ import { fiveRequests, many, small, sorted, useTriggers } from './useTriggers';
 
 describe('a place in a list', () => {
 	async function halfway() {
-		const setup = await useTriggers({ quirks: { maxPageSize: 2, unorderedLists: false } });
+		const setup = await useTriggers({ quirks: { maxPageSize: 2, listOrder: 'oldestFirst' } });
 		const trigger = await setup.start('leadCreated', fiveRequests);
 		const ids = many(16, () => setup.act.addLead().id);
 		await setup.minutes(1, trigger);
 		return { ...setup, trigger, ids };
 	}
 
-	it('is saved as an id, never as a cursor, and resumed after a kill', async () => {
+	it('is saved as a sealed id, never as a cursor, and resumed after a kill', async () => {
 		const { trigger, ids, sent } = await halfway();
-		expect(JSON.stringify(trigger.saved)).not.toContain('cursor');
+		expect(JSON.stringify(trigger.saved)).not.toMatch(new RegExp(['cursor', ...ids].join('|')));
 		const earlier = sent('GET').length;
 
 		await trigger.restart();

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 
 import { SEED } from '../../../sandbox/clinic';
-import { DAY, MINUTE, stamp } from '../../../sandbox/clinic/time';
+import { DAY, HOUR, MINUTE, stamp } from '../../../sandbox/clinic/time';
 import { byId, step } from '../../support/steps';
-import { MODES } from './host';
-import { useTriggers } from './useTriggers';
+import { changingLists, MODES } from './host';
+import { eventIds, many, sorted, useTriggers } from './useTriggers';
 
 describe('importBatchFinished', () => {
 	const failingUpload = step('testResult.createMany', {
@@ -135,6 +135,48 @@ describe('paymentReceived', () => {
 
 		expect(trigger.ids).toEqual([id]);
 	});
+
+	const STATUSES = ['paid', 'partially_refunded', 'scheduled', 'refunded', 'on_hold'];
+
+	it.each([
+		[{}, ['paid', 'partially_refunded']],
+		[{ extraStatuses: 'On hold, refunded' }, ['on_hold', 'paid', 'partially_refunded', 'refunded']],
+	])('with the options %j fires for %j', async (options, expected) => {
+		const { act, start, minutes } = await useTriggers();
+		const trigger = await start('paymentReceived', { options });
+
+		for (const status of STATUSES) act.addPayment({ status });
+		await minutes(1, trigger);
+
+		expect(sorted(trigger.items.map(({ status }) => status))).toEqual(expected);
+	});
+
+	it('does not fire for money from before the start that is disputed, or given another date', async () => {
+		const { clinic, act, start, minutes } = await useTriggers();
+		const created_at = stamp(clinic.now() - HOUR);
+		const [disputed, redated] = many(2, () => act.addPayment({ created_at }).id);
+		const trigger = await start('paymentReceived');
+
+		for (const status of ['disputed', 'paid']) {
+			act.edit('payments', disputed, { status });
+			await minutes(1, trigger);
+			act.edit('payments', redated, { paid_at: stamp(clinic.now()) });
+		}
+
+		expect(trigger.ids).toEqual([]);
+	});
+
+	it('fires for a payment that was pending when the workflow was switched on', async () => {
+		const { clinic, act, start, minutes } = await useTriggers();
+		const { id } = act.addPayment({ status: 'pending', created_at: stamp(clinic.now() - 3 * DAY) });
+		const trigger = await start('paymentReceived');
+
+		act.edit('payments', id, { status: 'paid' });
+		await trigger.restart();
+		await minutes(31, trigger);
+
+		expect(trigger.ids).toEqual([id]);
+	});
 });
 
 it('invoiceStatusChanged reports the net change between two looks', async () => {
@@ -174,4 +216,61 @@ it.each([
 	await minutes(1, trigger);
 
 	expect(trigger.ids).toEqual([id]);
+});
+
+it('paymentRefunded fires for each refund, once it has succeeded', async () => {
+	const { clinic, act, start, minutes } = await useTriggers();
+	const { id } = act.addPayment();
+	const trigger = await start('paymentRefunded');
+
+	act.refundPayment(id, { amount: 100 });
+	const { refunds } = act.refundPayment(id, { amount: 200, status: 'pending' });
+	await minutes(1, trigger);
+	expect(trigger.ids).toEqual([id]);
+	const succeeded = { ...refunds[1], status: 'succeeded', succeeded_at: stamp(clinic.now()) };
+	act.edit('payments', id, { refunds: [refunds[0], succeeded] });
+	await minutes(2, trigger);
+
+	expect(trigger.items).toMatchObject([{ refund: { amount: 100 } }, { refund: { amount: 200 } }]);
+	expect(eventIds(trigger)).toBe(2);
+});
+
+it('fires for a result from before the start that turns out abnormal after it', async () => {
+	const { clinic, act, start, minutes } = await useTriggers();
+	const created_at = stamp(clinic.now() - DAY);
+	const [, normal] = [true, false].map((abnormal) => act.addTestResult({ abnormal, created_at }));
+	const trigger = await start('testResultCreated', { filters: { onlyAbnormal: true } });
+
+	const [item] = normal.test_result_items;
+	const unflagged = { ...item, is_abnormal: null, observation_value: 80 };
+	act.edit('testResults', normal.id, { test_result_items: [unflagged] });
+	await minutes(31, trigger);
+
+	expect(trigger.ids).toEqual([normal.id]);
+});
+
+it('follows members who are the patients themselves as they join, leave and come back', async () => {
+	const { act, host, minutes } = await useTriggers();
+	const [{ id }, other] = many(2, () => act.addPatient({ created_at: '2020-01-01T00:00:00Z' }));
+	act.addListMember(SEED.lists.waiting, other.id);
+	const triggers = ['listMemberAdded', 'listMemberRemoved'].map((event) => host(event));
+	for (const trigger of triggers) {
+		trigger.intercept = changingLists(({ data }) => ({ data: data.map(({ patient }) => patient) }));
+		await trigger.activate();
+	}
+
+	for (const move of ['addListMember', 'removeListMember', 'addListMember'] as const) {
+		act[move](SEED.lists.waiting, id);
+		await minutes(3, ...triggers);
+		for (const trigger of triggers) await trigger.restart();
+		expect(JSON.stringify(triggers.map(({ saved }) => saved))).not.toMatch(
+			new RegExp(`${id}|${other.id}`),
+		);
+	}
+
+	expect(triggers.map(({ items }) => items.map(({ patient_id }) => patient_id))).toEqual([
+		[id, id],
+		[id],
+	]);
+	expect(eventIds(triggers[0])).toBe(2);
 });

@@ -3,18 +3,23 @@ import { join } from 'node:path';
 
 import type { IDataObject } from 'n8n-workflow';
 
+import { VERSION } from '../../../nodes/shared/polling/checkpoint';
 import { SEED } from '../../../sandbox/clinic';
 import { fixedId } from '../../../sandbox/clinic/seed/ids';
 import { DAY, MINUTE } from '../../../sandbox/clinic/time';
 import { byId } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import type { Case } from './cases';
-import { CASES } from './cases';
+import { CASES, FIRST_CASES } from './cases';
+import { detailsIn } from './patientData';
 import { useTriggers } from './useTriggers';
 
 // Users' databases hold states like these, so a file is never edited or written again.
 // For a new event or format, SAVE_STATES=1 writes the files that are missing.
-const FOLDER = join(__dirname, 'states', 'v1');
+const STATES = [
+	...Object.keys(FIRST_CASES).map((event) => ({ event, version: 1 })),
+	...Object.keys(CASES).map((event) => ({ event, version: VERSION })),
+];
 const BEGINNING = Date.parse('2027-03-01T09:00:00Z');
 // The state holds a hash of the address, and the clinic's port differs in each run.
 const BASE_URL = 'http://127.0.0.1/clinic';
@@ -29,6 +34,8 @@ const SETTINGS: Record<string, IDataObject> = {
 		},
 		options: { daysAhead: 40 },
 	},
+	bookingChanged: { options: { daysBack: 0, daysAhead: 40 } },
+	patientUpdated: { watchedFields: ['email', 'address'] },
 	bookingRescheduled: { options: { daysBack: 0, daysAhead: 40 } },
 	bookingStatusChanged: { options: { daysBack: 0, daysAhead: 40 } },
 	formOverdue: {
@@ -48,15 +55,18 @@ const slowBatch: Pick<Case, 'prepare' | 'happen'> = {
 };
 
 /** The same clinic and the same past in every run. */
-async function usePast(event: string) {
+async function usePast(event: string, version = VERSION) {
 	// This starts the virtual clock, whose end also undoes the line after it.
 	await useClinic({ empty: true });
 	let now = BEGINNING;
 	Date.now = () => now;
 	const { clinic, host } = await useTriggers({
 		rateLimits: false,
+		// A state holds sealed ids, which only the client that saved it can read.
+		client: { id: `${event}-${version}`, secret: 'saved-states' },
 		quirks: { maxPageSize: 1 },
 	});
+	const { polls = 1 } = CASES[event];
 	const { prepare, happen } = event === 'importBatchFinished' ? slowBatch : CASES[event];
 	const [history, emitted, missed] = ['history', 'emitted', 'missed'].map(fixedId);
 	for (const id of [history, emitted, missed]) prepare?.(clinic, id);
@@ -74,8 +84,10 @@ async function usePast(event: string) {
 			now += MINUTE;
 			if (runsTrigger) await trigger.poll();
 			happen(clinic, emitted);
-			now += MINUTE;
-			if (runsTrigger) await trigger.poll();
+			for (let poll = 0; poll < polls; poll++) {
+				now += MINUTE;
+				if (runsTrigger) await trigger.poll();
+			}
 			// The last poll is cut short, so that the state holds places inside lists.
 			now += 20 * MINUTE;
 			clinic.faults.add({ kind: 'rateLimit', skip: event === 'leadStageChanged' ? 3 : 2 });
@@ -87,13 +99,13 @@ async function usePast(event: string) {
 			happen(clinic, missed);
 			now += DAY;
 			await trigger.restart();
-			for (let poll = 0; poll < 2; poll++) {
+			for (let poll = 0; poll <= polls; poll++) {
 				now += MINUTE;
 				await trigger.poll();
 			}
 		},
 	};
-	return { ...steps, trigger, missed };
+	return { ...steps, clinic, trigger, missed };
 }
 
 async function save(event: string, file: string) {
@@ -106,14 +118,26 @@ async function save(event: string, file: string) {
 	writeFileSync(file, `${JSON.stringify(saved)}\n`);
 }
 
-describe.each(Object.keys(CASES))('the saved state of %s', (event) => {
-	const file = join(FOLDER, `${event}.json`);
+it.each([
+	['id', SEED.patients.sian],
+	['mobile', '07700900123'],
+	['date_of_birth', '1985-04-03'],
+	['first_name', 'Elizabeth'],
+])("would notice a patient's %s in a state", async (key, detail) => {
+	const { clinic } = await useClinic({ empty: true });
+	clinic.act.addPatient({ [key]: detail });
+
+	expect(detailsIn({ lanes: { all: { after: detail } } }, clinic)).toEqual([detail]);
+});
+
+describe.each(STATES)('the version $version state of $event', ({ event, version }) => {
+	const file = join(__dirname, 'states', `v${version}`, `${event}.json`);
 	const read = () => JSON.parse(readFileSync(file, 'utf8'));
 
 	it('carries on with no repeat and no miss, and the same event_id and keys', async () => {
 		if (process.env.SAVE_STATES && !existsSync(file)) await save(event, file);
 		const { parameters, state, nextEventId, keys } = read();
-		const { trigger, missed, beforeSaving, afterSaving } = await usePast(event);
+		const { clinic, trigger, missed, beforeSaving, afterSaving } = await usePast(event, version);
 		await beforeSaving(false);
 
 		Object.assign(trigger, { parameters, saved: state });
@@ -127,6 +151,6 @@ describe.each(Object.keys(CASES))('the saved state of %s', (event) => {
 			if (typeof value === 'string') expect(value).toMatch(/^([a-z_]*|[\w-]{8,}|[\dT:-]+Z)$/);
 			return value;
 		});
-		expect(JSON.stringify(trigger.saved)).not.toMatch(/Alex|7700900/);
+		expect(detailsIn(trigger.saved, clinic)).toEqual([]);
 	});
 });

@@ -1,28 +1,37 @@
 import { readAccount } from '../../../nodes/shared/api/account';
 import { settle } from '../../../nodes/shared/api/failure';
 import { pacerFor } from '../../../nodes/shared/api/pacing';
-import { actionPatience } from '../../../nodes/shared/api/retry';
+import { actionRetryPolicy } from '../../../nodes/shared/api/retry';
+import { Ration } from '../../../nodes/shared/polling/feeds/ration';
+import { SEED } from '../../../sandbox/clinic';
 import { MINUTE } from '../../../sandbox/clinic/time';
+import { byId } from '../../support/steps';
 import type { TriggerHost } from './host';
-import { useTriggers } from './useTriggers';
+import { many, useTriggers } from './useTriggers';
 
 /** Takes every slot that a job could take at this moment, and says how many there were. */
 async function fillAsAJob({ credentials }: TriggerHost, most = Infinity) {
 	const account = readAccount(credentials);
 	const claim = { limit: 'requestsPerMinute', pace: account.pace, share: 1, deadline: 0 } as const;
 	for (let taken = 0; taken < most; taken++) {
-		const release = await settle(() => pacerFor(account).acquire({ ...claim }, actionPatience()));
+		const release = await settle(() =>
+			pacerFor(account).acquire({ ...claim }, actionRetryPolicy()),
+		);
 		if (release instanceof Error) return taken;
 		release(true);
 	}
 	return most;
 }
 
+/** Each trigger has a long list of its own. */
 async function useEndlessSweeps(count: number) {
 	const setup = await useTriggers({ quirks: { maxPageSize: 1 } });
-	for (let lead = 0; lead < 200; lead++) setup.act.addLead();
 	const triggers: TriggerHost[] = [];
-	for (let each = 0; each < count; each++) triggers.push(await setup.start('leadCreated'));
+	for (let each = 0; each < count; each++) {
+		const { id } = setup.act.insert('lists', { name: `List ${each}` });
+		many(100, () => setup.act.addListMember(id, SEED.patients.sian));
+		triggers.push(await setup.start('listMemberAdded', { listId: byId(id) }));
+	}
 
 	/** A minute in which the triggers poll in turn. Returns the requests of each. */
 	async function round(before?: () => Promise<unknown>) {
@@ -39,8 +48,10 @@ async function useEndlessSweeps(count: number) {
 	return { ...setup, triggers, round };
 }
 
-it('divides two thirds of the limit evenly between busy triggers, and leaves the rest', async () => {
-	const { clinic, triggers, round } = await useEndlessSweeps(5);
+it('divides two thirds of the limit evenly between busy feeds, and leaves the rest', async () => {
+	const { clinic, clock, triggers, round } = await useEndlessSweeps(5);
+	clock.advance(5 * MINUTE);
+	await round();
 	await round();
 	await round();
 
@@ -72,6 +83,48 @@ it('gives a busy trigger what quiet ones leave', async () => {
 	expect(await minutes(1, triggers[0])).toEqual([30]);
 });
 
+it('keeps little room for a feed that has once found none, and more as that goes on', async () => {
+	const account = readAccount((await useTriggers()).credentials);
+	const ration = new Ration();
+	const claim = (feed: string) => ({ feed, urgency: 'routine' }) as const;
+
+	const leftForAnother = many(4, () => {
+		ration.noteUnmet(claim('short'), 30);
+		return ration.partOf(account, claim('long'));
+	});
+
+	expect(leftForAnother).toEqual([75, 60, 50, 50]);
+});
+
+it.each([
+	[40, 65],
+	[60, 60],
+])('after minutes of 20 quick looks and %i pages, gives a sweep %i', async (pages, part) => {
+	const { clock, credentials } = await useTriggers();
+	const ration = new Ration();
+	const sweep = { feed: 'long', urgency: 'routine' } as const;
+	for (let minute = 0; minute < 5; minute++) {
+		clock.advance(MINUTE);
+		many(20, () => ration.noteSent({ feed: 'short', urgency: 'live' }));
+		many(pages, () => ration.noteSent(sweep));
+	}
+
+	expect(ration.partOf(readAccount(credentials), sweep)).toBe(part);
+});
+
+it("does not turn a poll away for its last one's requests, which are about to expire", async () => {
+	const { clock, credentials } = await useTriggers();
+	const ration = new Ration();
+	const shareOf = (feed: string) =>
+		ration.shareFor(readAccount(credentials), { feed, urgency: 'routine' });
+	many(80, () => ration.noteSent({ feed: 'long', urgency: 'routine' }));
+	expect(shareOf('long')).toBeUndefined();
+
+	clock.advance(MINUTE - 1000);
+
+	expect([shareOf('long'), shareOf('other')]).toEqual([3 / 4, undefined]);
+});
+
 it.each([1, 8])('serves each of %i triggers while a job takes every slot it can', async (count) => {
 	const { triggers, round } = await useEndlessSweeps(count);
 	let jobRequests = 0;
@@ -98,7 +151,7 @@ it('serves every lane when there is room for only one request a poll', async () 
 	clock.advance(5000);
 	act.cancelBooking(id);
 
-	for (let poll = 0; poll < 6; poll++) {
+	for (let poll = 0; poll < 8; poll++) {
 		clock.advance(MINUTE + 1000);
 		await trigger.poll();
 	}

@@ -1,6 +1,8 @@
 import { DAY, HOUR, MINUTE } from '../../../sandbox/clinic/time';
-import { changingLists } from './host';
+import { changingLists, TriggerHost } from './host';
 import { many, small, sorted, useTriggers } from './useTriggers';
+
+TriggerHost.usesHttpHelper = true;
 
 describe('time', () => {
 	it.each([-20, 20])("goes by the server's clock, %i minutes from n8n's", async (offset) => {

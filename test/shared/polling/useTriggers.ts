@@ -57,5 +57,16 @@ export async function useTriggers(options: ClinicOptions = {}) {
 			}
 			return requests;
 		},
+
+		/** Lets minutes pass in which the triggers poll evenly apart. */
+		async staggeredMinutes(count: number, triggers: TriggerHost[]) {
+			for (const trigger of many(count, () => triggers).flat()) {
+				clock.advance(MINUTE / triggers.length);
+				await trigger.poll();
+			}
+		},
 	};
 }
+
+export const eventIds = ({ items }: TriggerHost) =>
+	new Set(items.map(({ event_id }) => event_id)).size;

@@ -58,13 +58,13 @@ describe("rows that share the user's own key", () => {
 		const rows = [{ index: 1 }, { index: 1 }, { index: 2 }];
 		const { json, errorItems } = await run(what, { rows, settings });
 
-		expect(json).toEqual([json[0], json[0]]);
+		expect(json).toEqual([json[0], { ...json[0], was_replayed: true }]);
 		expect(errorItems[0].json.error).toContain("Item 1 has the same 'Idempotency Key'");
 	});
 });
 
 describe('Create Many', () => {
-	it('says that a stored row may be stored when its retry fails', async () => {
+	it('outputs a stored row again where its retry would have been refused', async () => {
 		const { clinic, run } = await useClinic();
 		clinic.faults.add({ ...refusal(403), skip: 1 });
 		const { json } = await run(results({ title: '={{ $json.title }}' }), {
@@ -72,7 +72,7 @@ describe('Create Many', () => {
 			settings: { ...RETRY_ON_FAIL, onError: 'continueRegularOutput' },
 		});
 
-		expect(json[1].error).toContain('unconfirmed');
+		expect(json[1]).toMatchObject({ title: 'Stored by the first try', was_replayed: true });
 	});
 
 	it('names every failed file of the batch that stops the workflow', async () => {

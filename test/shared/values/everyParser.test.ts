@@ -1,13 +1,15 @@
 import { DateTime, Settings } from 'luxon';
 
+import * as birthDates from '../../../nodes/shared/values/birthDates';
 import * as choices from '../../../nodes/shared/values/choices';
 import * as clockTimes from '../../../nodes/shared/values/clockTimes';
 import * as countries from '../../../nodes/shared/values/countries';
 import * as dates from '../../../nodes/shared/values/dates';
 import * as ids from '../../../nodes/shared/values/ids';
+import * as labResults from '../../../nodes/shared/values/labResults';
 import * as numbers from '../../../nodes/shared/values/numbers';
 import * as phones from '../../../nodes/shared/values/phones';
-import { Refusal } from '../../../nodes/shared/values/refusal';
+import { InvalidValue } from '../../../nodes/shared/values/invalidValue';
 import * as text from '../../../nodes/shared/values/text';
 import { seededRandom } from '../../support/random';
 import type { Parser } from './examples';
@@ -15,12 +17,14 @@ import { outcome } from './examples';
 
 const sexes = [{ name: 'Female', value: 'female' }];
 const parsers = Object.entries({
+	...birthDates,
 	...choices,
 	...clockTimes,
 	...countries,
 	...dates,
 	...ids,
 	...numbers,
+	...labResults,
 	...phones,
 	...text,
 	parseChoice: (value) => choices.parseChoice(value, sexes),
@@ -72,7 +76,7 @@ describe.each(parsers)('%s', (_name, parse) => {
 			[140, 4900].map((count) => `${filler.repeat(count)}!`),
 		);
 		const before = process.cpuUsage();
-		for (const value of huge) expect(outcome(parse, value)).toBeInstanceOf(Refusal);
+		for (const value of huge) expect(outcome(parse, value)).toBeInstanceOf(InvalidValue);
 		for (const value of longest) outcome(parse, value);
 		// Processor time, which a busy machine does not stretch. A quadratic pattern would take minutes.
 		expect(process.cpuUsage(before).user / 1000).toBeLessThan(1000);
@@ -84,7 +88,7 @@ describe.each(parsers)('%s', (_name, parse) => {
 			random.shuffle(PIECES).slice(0, random.int(1, 5)).join(''),
 		);
 		const results = [...ODDITIES, ...jumbles].map((value) => outcome(parse, value));
-		const refusals = results.filter((result) => result instanceof Refusal);
+		const refusals = results.filter((result) => result instanceof InvalidValue);
 		expect(refusals.map(({ message, advice }) => message + advice).join()).not.toMatch(
 			/46569|7700900123/,
 		);

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 
-import { Refusal } from '../../../nodes/shared/values/refusal';
+import { InvalidValue } from '../../../nodes/shared/values/invalidValue';
 
 export type Parser = (value: unknown) => unknown;
 
@@ -9,7 +9,7 @@ export function outcome(parse: Parser, value: unknown) {
 	try {
 		return parse(value);
 	} catch (error) {
-		if (error instanceof Refusal) return error;
+		if (error instanceof InvalidValue) return error;
 		throw error;
 	}
 }

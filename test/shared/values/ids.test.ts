@@ -1,5 +1,5 @@
 import { parseId, parseIds, parseNhsNumber } from '../../../nodes/shared/values/ids';
-import { Refusal } from '../../../nodes/shared/values/refusal';
+import { InvalidValue } from '../../../nodes/shared/values/invalidValue';
 import { seededRandom } from '../../support/random';
 import { outcome, reads, refuses } from './examples';
 
@@ -65,7 +65,7 @@ describe('an NHS number', () => {
 			);
 			const check = (11 - (sum % 11)) % 11;
 			const taken = [...'0123456789'].filter(
-				(digit) => !(outcome(parseNhsNumber, stem + digit) instanceof Refusal),
+				(digit) => !(outcome(parseNhsNumber, stem + digit) instanceof InvalidValue),
 			);
 			expect(taken).toEqual(check === 10 ? [] : [String(check)]);
 		}

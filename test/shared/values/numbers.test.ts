@@ -1,9 +1,4 @@
-import {
-	majorUnits,
-	parseNumber,
-	parseResultValue,
-	wholeNumberBetween,
-} from '../../../nodes/shared/values/numbers';
+import { majorUnits, parseNumber, wholeNumberBetween } from '../../../nodes/shared/values/numbers';
 import { seededRandom } from '../../support/random';
 import { reads, refuses } from './examples';
 
@@ -44,15 +39,6 @@ describe('a whole number', () => {
 	refuses(wholeNumberBetween(1, 7), 'out of range', [0, 8]);
 	refuses(wholeNumberBetween(1), 'out of range', ['9007199254740993']);
 	refuses(wholeNumberBetween(1), 'not a whole number', [2.5]);
-});
-
-describe('a result value', () => {
-	reads(parseResultValue, { value: 0.5, precision: '<' }, ['<0.5', ' < .5']);
-	reads(parseResultValue, { value: 90, precision: '>' }, ['>90']);
-	reads(parseResultValue, { value: 0 }, [0, '0']);
-	refuses(parseResultValue, 'inclusive bound', ['<=5', '=>5', '>/=5', '≥5']);
-	refuses(parseResultValue, 'not a number', ['<', 'Negative', '<<5']);
-	refuses(parseResultValue, 'decimals or thousands', ['<0,5']);
 });
 
 describe('money in major units', () => {

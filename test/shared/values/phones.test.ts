@@ -6,10 +6,6 @@ import {
 } from 'libphonenumber-js/max';
 import examples from 'libphonenumber-js/mobile/examples';
 
-import {
-	CALLING_CODE_BY_COUNTRY,
-	COUNTRIES_BY_CALLING_CODE,
-} from '../../../nodes/shared/values/callingCodes';
 import { parseCountry } from '../../../nodes/shared/values/countries';
 import {
 	parseDialCountry,
@@ -17,7 +13,7 @@ import {
 	parsePhone,
 	storedE164,
 } from '../../../nodes/shared/values/phones';
-import { Refusal } from '../../../nodes/shared/values/refusal';
+import { InvalidValue } from '../../../nodes/shared/values/invalidValue';
 import { seededRandom } from '../../support/random';
 import { outcome, reads, refuses } from './examples';
 
@@ -54,6 +50,14 @@ describe('a phone number', () => {
 		'+1 416 555 0123',
 	]);
 	reads(parseE164, '+390212345678', ['+39 02 1234 5678']);
+	reads((value) => parseE164(value, 'AR'), '+5491123456789', [
+		'011 15-2345-6789',
+		'+54 9 11 2345 6789',
+	]);
+	reads((value) => parseE164(value, 'RW'), '+25006123456', ['06 123456', '+250 06123456']);
+	reads((value) => parseE164(value, 'ES'), '+34612345678', ['0612 345 678', 34612345678]);
+	reads((value) => parseE164(value, 'IN'), '+918123456789', ['081234 56789', 918123456789]);
+	refuses(inCountry('US'), 'digits of a +1', ['07700 900123']);
 	refuses(parsePhone, 'lost digits', ['7.7009E+09', '4,477E+11', 1e21]);
 	refuses(parsePhone, 'not one phone number', [
 		'N/A',
@@ -118,24 +122,6 @@ describe('a stored number', () => {
 describe('against libphonenumber-js', () => {
 	const mobiles = getCountries().map((country) => getExampleNumber(country, examples));
 
-	it('has the same countries and calling codes', () => {
-		expect(Object.fromEntries(CALLING_CODE_BY_COUNTRY)).toEqual(
-			Object.fromEntries(
-				getCountries().map((country) => [country, getCountryCallingCode(country)]),
-			),
-		);
-	});
-
-	it('puts the main country of a shared code first', () => {
-		const { country_calling_codes: theirs } = jest.requireActual(
-			'libphonenumber-js/metadata.max.json',
-		);
-		const differing = [...COUNTRIES_BY_CALLING_CODE].filter(
-			([code, [main]]) => theirs[code][0] !== main,
-		);
-		expect(differing).toEqual([]);
-	});
-
 	it("reads each country's example in international form, and again once stored", () => {
 		for (const mobile of mobiles) {
 			const { national, country } = parsePhone(mobile.formatInternational());
@@ -146,12 +132,12 @@ describe('against libphonenumber-js', () => {
 		}
 	});
 
-	it("reads each country's example in national form, but for Argentina's with its 15", () => {
+	it("reads each country's example in national form", () => {
 		const unread = getCountries().flatMap((country, index) => {
 			const result = outcome((text) => parseE164(text, country), mobiles[index].formatNational());
 			return result === mobiles[index].number ? [] : [[country, result]];
 		});
-		expect(unread).toEqual([['AR', expect.any(Refusal)]]);
+		expect(unread).toEqual([]);
 	});
 
 	it('never misreads an example whose plus or trunk prefix a spreadsheet dropped', () => {
@@ -159,14 +145,16 @@ describe('against libphonenumber-js', () => {
 			const { number, nationalNumber } = mobiles[index];
 			return [number.slice(1), nationalNumber]
 				.map((text) => outcome((value) => parseE164(value, country), text))
-				.some((result) => result !== number && !(result instanceof Refusal));
+				.some((result) => result !== number && !(result instanceof InvalidValue));
 		});
 		expect(misread).toEqual([]);
 	});
 
 	it('keeps any valid landline or mobile number through E.164', () => {
 		const random = seededRandom(4);
-		const drawn = [...COUNTRIES_BY_CALLING_CODE.keys()].flatMap((code) =>
+		const drawn = [
+			...new Set(getCountries().map((country) => getCountryCallingCode(country))),
+		].flatMap((code) =>
 			Array.from({ length: 40 }, () => {
 				const digits = Array.from({ length: random.int(6, 11) }, () => random.int(0, 9));
 				return parsePhoneNumber(`+${code}${digits.join('')}`);
@@ -174,9 +162,7 @@ describe('against libphonenumber-js', () => {
 		);
 		const valid = drawn
 			.filter((phone) => /FIXED_LINE|MOBILE/.test(phone.getType() ?? ''))
-			.map(({ number }) => number)
-			// Rwanda's satellite lines start with a zero that reads as its trunk prefix, and are refused.
-			.filter((number) => !number.startsWith('+25006'));
+			.map(({ number }) => number);
 		expect(valid.length).toBeGreaterThan(300);
 		expect(valid.filter((number) => outcome(parseE164, number) !== number)).toEqual([]);
 	});

@@ -1,0 +1,224 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import type { ApiClient } from '../../shared/api/client';
+import { API } from '../../shared/model/api';
+import type { CreatedMany, ResultItem, TestResult } from '../../shared/model/records/documents';
+import { identifyPatients } from '../../shared/routing/sheetImport/patients';
+import type { Group } from '../../shared/routing/sheetImport/row';
+import { groupRows, indexRows } from '../../shared/routing/sheetImport/row';
+import type { PlannedWrite } from '../../shared/routing/sheetImport/writes';
+import { UNCONFIRMED } from '../../shared/routing/sheetImport/writes';
+import { filedResults } from './filed';
+import type { LabRow } from './items';
+import { findingKey, readItem, testKey, testName } from './items';
+
+/** A row, and what it would file for whom. */
+interface Line {
+	row: LabRow;
+	item: ResultItem;
+	patientId?: string;
+}
+
+type Report = Group<Line>;
+
+const MAX_BATCH_RESULTS = 100;
+const REPORT_MARK = ' (report ';
+const DEFAULT_TITLE = 'Laboratory results';
+
+function panelOf({ row }: Line): string {
+	return row.values.title?.toLowerCase() ?? '';
+}
+
+function reportKey(line: Line): string | undefined {
+	const { row, item, patientId } = line;
+	if (row.values.report) return row.values.report.toLowerCase();
+	return patientId && JSON.stringify([patientId, panelOf(line), item.observed_at]);
+}
+
+/** A report's number ends its result's title, since the API does not give a description back. */
+function titleEnding({ row }: Line): string {
+	return row.values.report ? `${REPORT_MARK}${row.values.report})` : '';
+}
+
+/** Whether a result is the line's report. Unknown unless both have a number. */
+function isSameReport(line: Line, { title }: TestResult): boolean | undefined {
+	if (!line.row.values.report || !title?.includes(REPORT_MARK)) return undefined;
+	return title.toLowerCase().endsWith(titleEnding(line).toLowerCase());
+}
+
+function checkOnePatient(report: Report): void {
+	const patients = groupRows(report, ({ patientId }) => patientId);
+	if (patients.length < 2) return;
+	for (const lines of patients) {
+		const [other] = patients.find((each) => each !== lines) ?? lines;
+		for (const { row } of lines) {
+			row.end('conflict', `The same report is for another patient in ${other.row.nameFor(row)}.`);
+		}
+	}
+}
+
+function skipRepeats(lines: Line[]): void {
+	const key = (line: Line): string =>
+		JSON.stringify([reportKey(line), panelOf(line), testKey(line.item)]);
+	for (const sameTest of groupRows(lines, key)) {
+		const earlier = new Map<string, LabRow>();
+		for (const { row, item } of sameTest) {
+			const first = earlier.get(findingKey(item));
+			if (first) row.end('skipped', `The row repeats ${first.nameFor(row)}.`);
+			else {
+				// After a correction, a return to an earlier finding is news.
+				if (item.status === 'corrected') earlier.clear();
+				earlier.set(findingKey(item), row);
+			}
+		}
+	}
+}
+
+/** Whether a correction to another finding was filed after every item that has this one. */
+function isOverruled(
+	finding: ResultItem,
+	filed: Array<{ result: TestResult; item: ResultItem }>,
+): boolean {
+	const agrees = ({ item }: { item: ResultItem }): boolean =>
+		findingKey(item) === findingKey(finding);
+	const same = filed.filter(agrees);
+	return filed.some(
+		(other) =>
+			other.item.status === 'corrected' &&
+			same.every(
+				({ result }) =>
+					result.id !== other.result.id &&
+					Date.parse(result.created_at ?? '') <= Date.parse(other.result.created_at ?? ''),
+			),
+	);
+}
+
+/** `lines` are those of one patient. */
+function compareWithFiled(lines: Line[], results: TestResult[]): void {
+	const filed = results.flatMap((result) =>
+		(result.test_result_items ?? []).map((item) => ({ result, item, isInSheet: false })),
+	);
+	const byTest = indexRows(filed, ({ item }) => testKey(item));
+	const byFinding = indexRows(filed, ({ item }) => testName(item) + findingKey(item));
+	// Two samples of one day can have the same test, and only their reports tell them apart.
+	const filedLike = (line: Line): typeof filed =>
+		(byTest.get(testKey(line.item)) ?? []).filter(
+			({ result }) =>
+				isSameReport(line, result) !== false &&
+				(result.title ?? '').toLowerCase().includes(panelOf(line)),
+		);
+	const isFiledElsewhere = (line: Line): boolean =>
+		(byFinding.get(testName(line.item) + findingKey(line.item)) ?? []).some(
+			({ result, isInSheet }) => !isInSheet && isSameReport(line, result),
+		);
+
+	for (const line of lines) {
+		const same = filedLike(line).filter(({ item }) => findingKey(item) === findingKey(line.item));
+		for (const each of same) each.isInSheet = true;
+		if (!same[0]) continue;
+		line.row.ids.test_result_id = same[0].result.id;
+		// It may be an old sheet or a second correction, and only a person can tell which.
+		if (line.item.status === 'corrected' && isOverruled(line.item, filedLike(line))) {
+			line.row.end(
+				'found',
+				'This result is filed, but was later corrected to another. If this one is right after all, file it again by hand.',
+			);
+		} else line.row.end('found');
+	}
+	for (const line of lines) {
+		// A correction, or the end of a pending test, is filed beside what it replaces.
+		if (!line.row.isOpen || line.item.status === 'corrected') continue;
+		if (filedLike(line).some(({ item, isInSheet }) => !isInSheet && item.status !== 'pending')) {
+			line.row.end(
+				'conflict',
+				'This test is already filed for that time with another result. To file this one too, give the row the status Corrected.',
+			);
+		} else if (isFiledElsewhere(line)) {
+			line.row.end(
+				'conflict',
+				'This report already has this result, under another time or panel. To file this one too, give the row the status Corrected.',
+			);
+		}
+	}
+}
+
+/** Part of a report could pass for all of it, so one bad row holds back the others. */
+function holdBackIfPartial(report: Report): void {
+	const bad = report.find(({ row }) => row.outcome === 'rejected' || row.outcome === 'conflict');
+	for (const { row } of report) {
+		if (bad && row.isOpen) {
+			row.end('rejected', `The report waits until ${bad.row.nameFor(row)} is corrected.`);
+		}
+	}
+}
+
+function bodyOf(report: Report, shared: IDataObject): IDataObject {
+	const panels = new Set(report.flatMap(({ row }) => row.values.title ?? []));
+	const [first] = report;
+	const { row, patientId } = first;
+	const name = [...panels].join(', ') || (report.length === 1 && row.values.test) || DEFAULT_TITLE;
+	return {
+		...shared,
+		patient_id: patientId,
+		title: name + titleEnding(first),
+		test_result_items: report.map(({ item }) => item),
+	};
+}
+
+function batchOf(reports: Report[], shared: IDataObject): PlannedWrite<CreatedMany> {
+	return {
+		request: {
+			endpoint: API.testResults.createMany,
+			body: { items: reports.map((report) => bodyOf(report, shared)) },
+		},
+		rows: reports.flat().map(({ row }) => row),
+		outcome: 'created',
+		isBatch: true,
+		finish({ body }) {
+			reports.forEach((report, position) => {
+				const reply = body.items?.find((item, index) => (item.position ?? index) === position);
+				for (const { row } of report) {
+					if (reply?.status === 'succeeded') row.ids.test_result_id = reply.test_result?.id;
+					else row.end('rejected', 'The API did not confirm this report.', UNCONFIRMED);
+				}
+			});
+		},
+	};
+}
+
+/** `shared` holds the fields that every result gets. */
+export async function planResults(
+	api: ApiClient,
+	rows: LabRow[],
+	shared: IDataObject,
+): Promise<PlannedWrite[]> {
+	const items = rows.map(readItem);
+	const patients = await identifyPatients(api, rows, { identifiers: 2 });
+	const lines = rows.map((row, at): Line => ({
+		row,
+		item: items[at] ?? {},
+		patientId: patients.get(row)?.id,
+	}));
+	const reports = groupRows(lines, reportKey);
+	reports.forEach(checkOnePatient);
+
+	const open = (some: Line[]): Line[] => some.filter(({ row }) => row.isOpen);
+	skipRepeats(open(lines));
+	const byPatient = groupRows(open(lines), ({ patientId }) => patientId);
+	const earliest = open(lines).reduce(
+		(first, { item }) => Math.min(first, Date.parse(item.observed_at ?? '')),
+		Infinity,
+	);
+	const filed = await filedResults(
+		api,
+		byPatient.flatMap(([{ patientId }]) => patientId ?? []),
+		earliest,
+	);
+	for (const own of byPatient) compareWithFiled(own, filed.get(own[0].patientId ?? '') ?? []);
+	reports.forEach(holdBackIfPartial);
+
+	const missing = groupRows(open(lines), reportKey);
+	return Array.from({ length: Math.ceil(missing.length / MAX_BATCH_RESULTS) }, (_, index) =>
+		batchOf(missing.slice(index * MAX_BATCH_RESULTS, (index + 1) * MAX_BATCH_RESULTS), shared),
+	);
+}

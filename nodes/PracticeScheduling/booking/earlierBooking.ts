@@ -1,0 +1,46 @@
+import { Failure, settle } from '../../shared/api/failure';
+import { readLists } from '../../shared/api/pages';
+import { API } from '../../shared/model/api';
+import type { Booking, Slot } from '../../shared/model/records/scheduling';
+import type { CallOf } from '../../shared/routing/operation';
+import { timestamp } from '../../shared/values/dates';
+import { epochMs } from '../diary';
+import { belongsTo } from './expectedPatient';
+import type { createFields } from './fields';
+
+type NewBooking = CallOf<typeof createFields>;
+
+/** The visit that the call's patient already has with this clinician at this time, or null if it may not look. */
+export async function bookingAt(
+	{ api, values }: NewBooking,
+	slot: Slot,
+	isWanted: (booking: Booking) => boolean = () => true,
+): Promise<Booking | undefined | null> {
+	const start = epochMs(slot.start_time);
+	if (!start) return undefined;
+	const at = timestamp(start);
+	const query = { patient_id: values.patient_id, start_time_from: at, start_time_to: at };
+	const found = await settle(
+		async () => await readLists(api, [{ endpoint: API.bookings.list, query }]),
+	);
+	if (found instanceof Failure) {
+		// A client may be allowed to book and not to read.
+		if (found.status === 403) return null;
+		throw found;
+	}
+	return found.find(
+		(booking) =>
+			epochMs(booking.start_time) === start &&
+			booking.clinician?.id === slot.clinician_id &&
+			booking.status !== 'canceled' &&
+			belongsTo(booking, values.patient_id) &&
+			isWanted(booking),
+	);
+}
+
+/** Where none is found the item is tried afresh, and the write's key still guards against a second. */
+export async function findEarlierBooking(call: NewBooking): Promise<Booking | undefined> {
+	const isSameService = ({ service_variants: variants }: Booking): boolean =>
+		!variants?.length || variants.some(({ id }) => id === call.values.service_variant_id);
+	return (await bookingAt(call, call.write.earlierChoice ?? {}, isSameService)) ?? undefined;
+}

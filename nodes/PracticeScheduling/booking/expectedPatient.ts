@@ -1,0 +1,49 @@
+import { Failure, settle } from '../../shared/api/failure';
+import { API } from '../../shared/model/api';
+import { ownerIds } from '../../shared/model/owners';
+import type { Booking } from '../../shared/model/records/scheduling';
+import type { Call } from '../../shared/routing/operation';
+
+interface Expectation {
+	expectedPatientId?: string;
+	extraFields?: object;
+}
+
+/** Extra Fields could otherwise name another booking, or hand this one to another patient. */
+export function checkExtraFields(
+	_: unknown,
+	{ expectedPatientId, extraFields = {} }: Expectation,
+): void {
+	const key = Object.keys(extraFields).find((name) => /^(id$|booking|patient)/i.test(name));
+	if (!expectedPatientId || !key) return;
+	throw new Failure(
+		`'Extra Fields (JSON)' cannot hold "${key}" while 'Expected Patient' is set`,
+		'Remove it from the extra fields.',
+	);
+}
+
+export function belongsTo(booking: Booking, patientId: string): boolean {
+	const owners = ownerIds(booking, 'patient');
+	return owners.length > 0 && owners.every((id) => id === patientId.toLowerCase());
+}
+
+/** The booking that the call names. Another patient's cannot be told from one that does not exist. */
+export async function readBooking({
+	api,
+	ids,
+	settings,
+}: Call<object, Expectation>): Promise<Booking> {
+	const { expectedPatientId } = settings;
+	const read = async (): Promise<Booking> =>
+		(await api.send({ endpoint: API.bookings.get, ids })).body;
+	if (!expectedPatientId) return await read();
+
+	const booking = await settle(read);
+	if (booking instanceof Failure) {
+		if (booking.status !== 404) throw booking;
+	} else if (belongsTo(booking, expectedPatientId)) return booking;
+	throw new Failure(
+		'The expected patient has no booking with this ID',
+		"Look up the patient's own bookings, and use the ID of one of those.",
+	);
+}

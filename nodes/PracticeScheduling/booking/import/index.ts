@@ -1,0 +1,28 @@
+import { fields } from '../../../shared/fields/field';
+import { API } from '../../../shared/model/api';
+import { sheetImport } from '../../../shared/routing/sheetImport';
+import { diaryLayout } from './layout';
+import { planBookings } from './plan';
+
+export const importBookings = sheetImport({
+	endpoint: API.bookings.create,
+	layout: diaryLayout,
+	fields: fields({
+		displayName: 'Notify Patient',
+		name: 'notifyPatient',
+		type: 'boolean',
+		default: false,
+		description:
+			'Whether each patient is emailed about the new booking, and later about any change to it',
+		wire: { blankIsDefault: true },
+	}),
+	options: fields({
+		displayName: 'Allow Past Start',
+		name: 'allowPast',
+		type: 'boolean',
+		default: false,
+		description: 'Whether a visit whose start has passed is booked too',
+		wire: { local: true },
+	}),
+	plan: async (rows, { api, values, settings }) => await planBookings(api, rows, values, settings),
+});

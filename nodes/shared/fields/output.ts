@@ -1,0 +1,62 @@
+import type { Field } from './field';
+import { field, inVersion, shownWhen } from './field';
+
+export const output = field({
+	displayName: 'Output',
+	name: 'output',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{ name: 'Simplified', value: 'simplified', description: 'The fields that matter most' },
+		{ name: 'Raw', value: 'raw', description: 'The record as the API sends it' },
+		{ name: 'Selected Fields', value: 'fields', description: 'Only the fields that you choose' },
+	],
+	default: 'simplified',
+	description: 'How much of each record the model gets to see',
+	displayOptions: { hide: { simplify: [false] } },
+	wire: { local: true, blankIsDefault: true },
+});
+
+export const selectedFields = field({
+	displayName: 'Fields',
+	name: 'selectedFields',
+	type: 'multiOptions',
+	options: [],
+	default: [],
+	description: "What to output besides the record's ID",
+	displayOptions: { show: { output: ['fields'] } },
+	wire: { local: true },
+});
+
+function labelOf(key: string): string {
+	return key
+		.split('_')
+		.map((word) =>
+			/^(gdpr|gp|id|nhs|sms|url)$/.test(word)
+				? word.toUpperCase()
+				: word.charAt(0).toUpperCase() + word.slice(1),
+		)
+		.join(' ');
+}
+
+/**
+ * In an AI tool, Output takes the place of Simplify. A version 1 tool keeps its switch beside it,
+ * since saved workflows may have turned that off.
+ */
+export function withOutputChoice(fields: Field[], keys: string[]): Field[] {
+	const options = keys
+		.filter((key) => key !== 'id')
+		.sort()
+		.map((value) => ({ name: labelOf(value), value }));
+	return fields.flatMap((each): Field[] =>
+		each.name === 'simplify'
+			? [
+					...shownWhen('@tool', [false], each),
+					...shownWhen('@tool', [true], ...inVersion(1, each), output, {
+						...selectedFields,
+						options,
+					}),
+				]
+			: [each],
+	);
+}

@@ -1,0 +1,124 @@
+import type { IDataObject, IHttpRequestOptions, INode } from 'n8n-workflow';
+
+import { readAccount } from '../api/account';
+import { ApiClient } from '../api/client';
+import { Failure } from '../api/failure';
+import { httpOf } from '../api/http';
+import { Job } from '../api/job';
+import { actionRetryPolicy } from '../api/retry';
+import { pause } from '../api/waiting';
+import { resolveNames } from '../fields/byName';
+import type { Field } from '../fields/field';
+import { readFields, visibleFields } from '../fields/read';
+import { idNames } from '../model/endpoint';
+import { recordOf, stringOf } from '../model/json';
+import type { Follows } from '../model/versions';
+import { rulesOf } from '../model/versions';
+import { checkChangesSomething } from './checks';
+import type { InputItem, RunContext } from './inputItem';
+import type { WriteLedger } from './once/ledger';
+import { freshWrite, openLedger } from './once/ledger';
+import type { Call, Operation } from './operation';
+import { inspectFiles } from './uploads';
+
+function proxyAt(address: string): IHttpRequestOptions['proxy'] {
+	if (!URL.canParse(address)) {
+		throw new Failure("'Proxy' is not a web address", "Correct it under the node's Settings.");
+	}
+	const { protocol, hostname, port, username, password } = new URL(address);
+	return {
+		protocol: protocol.slice(0, -1),
+		host: hostname,
+		port: Number(port) || (protocol === 'https:' ? 443 : 80),
+		...(username && { auth: { username, password } }),
+	};
+}
+
+function jobOf(context: RunContext): Job {
+	const source = `${context.getWorkflow().id} ${context.getNode().name}`;
+	const items = context.getExecuteData().data.main?.[0]?.length ?? 1;
+	const isLaterPass = context.getWorkflowDataProxy(0).$thisRunIndex > 0;
+	return new Job(source, items, isLaterPass || context.getMode() === 'integrated');
+}
+
+/** Turns the input items of one node run into calls. */
+export class NodeRun {
+	readonly node: INode;
+	readonly isWrite: boolean;
+	readonly follows: Follows;
+	private readonly fields: Field[];
+	readonly ledger: WriteLedger;
+	private readonly clients = new Map<string, ApiClient>();
+
+	constructor(
+		readonly context: RunContext,
+		readonly operation: Operation,
+	) {
+		this.node = context.getNode();
+		this.follows = rulesOf(this.node.typeVersion);
+		this.isWrite = operation.endpoint.method !== 'GET';
+		this.fields = visibleFields(this.node, operation.fields).filter(
+			({ type }) => type !== 'notice',
+		);
+		this.ledger = openLedger(context, this.follows);
+	}
+
+	/** Everything that can be checked before the operation runs is checked here. */
+	async prepare(item: InputItem): Promise<Call> {
+		const { context, operation, follows } = this;
+		const { endpoint } = operation;
+		const reading = readFields(this.fields, ({ name }) => item.parameter(name));
+		if (reading.names.length > 0) await resolveNames(await this.clientFor(item), reading);
+		const { values, settings } = reading;
+		const ids = Object.fromEntries(idNames(endpoint).map((name) => [name, values[name] as string]));
+		Object.assign(values, settings.extraFields, settings.extraQuery);
+
+		const fileBytes = await inspectFiles(context, item, values);
+		const api = await this.clientFor(item);
+		const usersKey = stringOf(settings.idempotencyKey);
+		const intent = { endpoint, ids, values: [values, fileBytes], usersKey };
+		// An import finds out for itself what is already there.
+		const isKept = this.isWrite && !settings.dryRun && !operation.runAll;
+		const write = isKept ? await this.ledger.open(item.index, intent) : freshWrite(intent);
+
+		if (follows('refusesEmptyUpdate')) checkChangesSomething(endpoint, values);
+		operation.check?.(values, settings, follows, write.mayBeStored);
+		return { context, operation, item, api, write, follows, ids, values, settings, fileBytes };
+	}
+
+	/** Applies the Batching setting, which n8n itself applies only in its routing engine. */
+	async pauseBetweenBatches(item: InputItem): Promise<void> {
+		const { batchSize, batchInterval } = recordOf(
+			recordOf(this.requestOptions(item).batching).batch,
+		);
+		if (item.index > 0 && Number(batchInterval) > 0 && Number(batchSize) >= 0) {
+			if (item.index % (Number(batchSize) || 1) !== 0) return;
+			await pause(Number(batchInterval), this.context.getExecutionCancelSignal());
+		}
+	}
+
+	/** The settings that n8n adds to every declarative node. */
+	private requestOptions(item: InputItem): IDataObject {
+		return recordOf(item.parameter('requestOptions'));
+	}
+
+	private async clientFor(item: InputItem): Promise<ApiClient> {
+		const account = readAccount(await item.credentials());
+		const known = this.clients.get(account.fingerprint);
+		if (known) return known;
+
+		const { timeout, proxy, allowUnauthorizedCerts } = this.requestOptions(item);
+		const network = {
+			proxy: stringOf(proxy) ? proxyAt(proxy as string) : undefined,
+			skipSslCertificateValidation: allowUnauthorizedCerts === true,
+		};
+		const signal = this.context.getExecutionCancelSignal();
+		const client = new ApiClient(
+			httpOf(this.context, network),
+			account,
+			actionRetryPolicy(signal, Number(timeout) || undefined, jobOf(this.context)),
+		);
+		this.clients.set(account.fingerprint, client);
+		return client;
+	}
+}

@@ -1,0 +1,77 @@
+import type { IDataObject } from 'n8n-workflow';
+
+// Executions that wait for a retry hold this format, in the node's context. Adding an optional key
+// is safe. Any other change needs a new version and a way up from this one.
+
+/** What earlier tries did with one input item. */
+export interface SavedWrite {
+	/** What its automatic key is made from. */
+	identity: unknown[];
+	/** A hash of the values that it last had. */
+	values?: string;
+	sent?: boolean;
+	verdict?: 'written' | 'failed';
+	/** The API refused its body, so nothing is lost by giving up its key. */
+	mayRenewKey?: boolean;
+	/** How many keys it has given up. */
+	refusals?: number;
+	/** How many times it has had to be sent again, as an update that an earlier item undid. */
+	repeats?: number;
+	/** The identity of the first item of the request that carried it. */
+	leader?: unknown[];
+	/** What it chose when it was last sent, such as a slot. */
+	choice?: IDataObject;
+	/** The API's answer, kept only while the node may be retried. */
+	reply?: { status: number; body: IDataObject };
+}
+
+/** How many writes with each content have been given a key. */
+export type Counts = Record<string, number>;
+
+export interface SavedLedger {
+	version: 2;
+	seed?: string;
+	counts: Counts;
+	/** The node run that `rows` belongs to. */
+	runIndex?: number;
+	rows: Record<number, SavedWrite>;
+}
+
+/** It keyed a write by its place in the node run, and named a leader by its item index. */
+interface SavedLedgerV1 {
+	version?: undefined;
+	seed?: string;
+	runIndex?: number;
+	rows?: Record<number, Omit<SavedWrite, 'identity' | 'leader'> & { leader?: number }>;
+}
+
+export function readLedger(context: IDataObject, nodeId: string): SavedLedger {
+	const saved = (context.writes ?? {}) as SavedLedger | SavedLedgerV1;
+	if (saved.version === 2) return saved;
+
+	const { seed, runIndex } = saved;
+	const identityOf = (index: number): unknown[] => [seed, nodeId, runIndex, index];
+	const rows = Object.entries(saved.rows ?? {}).map(([index, row]): [string, SavedWrite] => [
+		index,
+		{
+			...row,
+			identity: identityOf(Number(index)),
+			leader: row.leader === undefined ? undefined : identityOf(row.leader),
+		},
+	]);
+	const ledger: SavedLedger = {
+		version: 2,
+		seed,
+		counts: {},
+		runIndex,
+		rows: Object.fromEntries(rows),
+	};
+	return (context.writes = ledger);
+}
+
+/** The counts of every node in a saved execution. */
+export function countsIn(contexts: Record<string, IDataObject> = {}): Counts[] {
+	return Object.values(contexts).map(
+		({ writes }) => (writes as Partial<SavedLedger> | undefined)?.counts ?? {},
+	);
+}

@@ -1,0 +1,130 @@
+import { InvalidValue } from '../values/invalidValue';
+import { isCorrections } from './corrections';
+import type { Heading } from './headings';
+import { HeadingMatcher, looksLikeValue } from './headings';
+import type { Layout, SheetChoices } from './layout';
+import type { Row, Sheet } from './sheet';
+import { filledCells } from './sheet';
+
+/** The rows of a sheet that stand under one heading row, or under none. */
+export interface Table<Values> {
+	sheet: Sheet;
+	headingRow?: Row;
+	headings: Array<Heading<Values>>;
+	rows: Array<Row & { whySkipped?: string }>;
+}
+
+/** How far down a sheet its first heading row is looked for. */
+const MAX_ROWS_ABOVE = 50;
+const TOTAL = /^((grand |sub-? ?)?totals?|count|end of report)\b/i;
+
+export function placeOf(sheet: Sheet, row: Row): string {
+	return sheet.isText ? `row ${row.number}` : `row ${row.number} of the sheet "${sheet.name}"`;
+}
+
+function isTotal(row: Row): boolean {
+	const [first, ...others] = filledCells(row).map(({ text }) => text.trim());
+	return TOTAL.test(first ?? '') && others.every((text) => /^[\d.,]{1,7}$/.test(text));
+}
+
+/** Every record has a date or a number, which spares most rows a closer look. */
+function mayBeHeadings(row: Row): boolean {
+	return !row.cells.some((cell) => cell && looksLikeValue(cell.text));
+}
+
+function isRepeatOf(one: Row, other: Row): boolean {
+	return one.cells.every((cell, index) => cell?.text === other.cells[index]?.text);
+}
+
+function checkQuotesClose(sheet: Sheet): void {
+	const row = sheet.rows.find(({ cells }) =>
+		cells.some((cell) => cell && /^".*[\r\n]/.test(cell.text)),
+	);
+	if (!row) return;
+	throw new InvalidValue(
+		`has a quotation mark in ${placeOf(sheet, row)} that is not closed, and hides the rows after it`,
+		'Close or delete the quotation mark.',
+	);
+}
+
+/** A sheet may hold several tables, and may repeat its headings on each printed page. */
+function split<Values>(sheet: Sheet, matcher: HeadingMatcher<Values>): Array<Table<Values>> {
+	let table: Table<Values> = { sheet, headings: [], rows: [] };
+	const tables = [table];
+	sheet.rows.forEach((row, index) => {
+		if (table.headingRow && isRepeatOf(table.headingRow, row)) return;
+		const isFirst = tables.length === 1;
+		if (isFirst ? index < MAX_ROWS_ABOVE : mayBeHeadings(row)) {
+			const above = sheet.rows[index - 1];
+			const headings = matcher.match(
+				row,
+				above?.number === row.number - 1 ? above : undefined,
+				isFirst,
+			);
+			if (matcher.missingFrom(headings).length === 0) {
+				table = { sheet, headings, headingRow: row, rows: [] };
+				tables.push(table);
+				return;
+			}
+		}
+		// A cell alone above the headings is a title.
+		if (!isFirst || filledCells(row).length > 1) table.rows.push(row);
+	});
+	return tables;
+}
+
+function whySkipped<Values>(table: Table<Values>, row: Row, isChosen: boolean): string | undefined {
+	if (!isChosen) return table.sheet.isHidden ? 'The sheet is hidden.' : 'Another sheet was chosen.';
+	if (row.isHidden) return 'The row is hidden, or filtered out.';
+	if (!table.headingRow) return 'The row is not under headings that say what its cells are.';
+	if (isTotal(row)) return 'The row is a total.';
+	const hasValue = table.headings.some(({ field }, index) => field && row.cells[index]);
+	return hasValue ? undefined : 'The row is empty in every column that is read.';
+}
+
+function noHeadings<Values>(sheets: Sheet[], matcher: HeadingMatcher<Values>): InvalidValue {
+	const [missing] = sheets
+		.flatMap(({ rows }) => rows.slice(0, MAX_ROWS_ABOVE))
+		.map((row) => matcher.missingFrom(matcher.match(row)))
+		.sort((one, other) => one.length - other.length);
+	if (!missing) return new InvalidValue('has no rows to read', 'Check that it is the right file.');
+	return new InvalidValue(
+		`has no column for ${missing.join('; nor for ')}`,
+		'Put a row of headings above the data, or say which heading is which under Columns.',
+	);
+}
+
+export function findTables<Values>(
+	sheets: Sheet[],
+	layout: Layout<Values>,
+	choices: SheetChoices,
+): Array<Table<Values>> {
+	const matcher = new HeadingMatcher(layout, choices);
+	const wanted = choices.sheetName?.trim().toLowerCase();
+	const goesByName = wanted && !sheets.every(isCorrections);
+	const chosen = sheets.filter(({ name, isHidden, isText }) =>
+		goesByName && !isText ? name.trim().toLowerCase() === wanted : !isHidden,
+	);
+	if (wanted && chosen.length === 0) {
+		const names = sheets.map(({ name }) => `"${name}"`).join(', ');
+		throw new InvalidValue('has no sheet of the name given', `Its sheets are ${names}.`);
+	}
+	for (const sheet of chosen) if (sheet.isText) checkQuotesClose(sheet);
+
+	const tables = sheets.flatMap((sheet) => split(sheet, matcher));
+	const read = tables.filter(({ sheet, headingRow }) => headingRow && chosen.includes(sheet));
+	if (read.length === 0) throw noHeadings(chosen, matcher);
+	if (read.every(({ rows }) => rows.length === 0)) {
+		throw new InvalidValue('has no rows under its headings', 'Check that it is the right file.');
+	}
+	for (const { sheet, headings, headingRow } of read) {
+		if (headingRow) matcher.checkNoRepeats(headings, placeOf(sheet, headingRow));
+	}
+	return tables.map((table) => ({
+		...table,
+		rows: table.rows.map((row) => ({
+			...row,
+			whySkipped: whySkipped(table, row, chosen.includes(table.sheet)),
+		})),
+	}));
+}

@@ -1,0 +1,52 @@
+import { InvalidValue } from './invalidValue';
+import { parseLine, tidy } from './text';
+
+const TITLES = /^(?:(?:mr|mrs|ms|miss|mx|master|dr|doctor|prof|professor|sir|dame|rev)\b[. ]+)+/i;
+
+/** Letters that Unicode does not split into a plain letter and an accent. */
+const PLAIN_LETTERS: Record<string, string> = {
+	æ: 'ae',
+	ð: 'd',
+	đ: 'd',
+	ħ: 'h',
+	ı: 'i',
+	ł: 'l',
+	ø: 'o',
+	œ: 'oe',
+	ß: 'ss',
+	þ: 'th',
+};
+
+/** What is left of a name once its case, accents, apostrophes and spacing are set aside. */
+export function nameKey(name: string): string {
+	return (
+		name
+			.normalize('NFKD')
+			.toLowerCase()
+			// Only accents: in other scripts a mark can be a vowel.
+			.replace(/[\u0300-\u036f\p{Cf}'`‘’ʻʼ]/gu, '')
+			.replace(/\p{L}/gu, (letter) => PLAIN_LETTERS[letter] ?? letter)
+			// Between digits these count, or "1.5 ml" would be "15 ml".
+			.replace(/(?<=\d)[\s\p{Pd}]+(?=\d)/gu, '~')
+			.replace(/[\s\p{Pd}·()]|(?<!\d)[.,]|[.,](?!\d)/gu, '')
+	);
+}
+
+export function withoutTitles(name: string): string {
+	return name
+		.split(',')
+		.map((part) => part.trim().replace(TITLES, ''))
+		.join(', ');
+}
+
+/** A person's name as it is given, and without its titles, since "Dame" can be a first name. */
+export function personKeys(name: string): string[] {
+	return [...new Set([name, withoutTitles(name)].map(nameKey))].filter(Boolean);
+}
+
+/** A name to look for. */
+export function parseName(value: unknown): string {
+	const name = tidy(parseLine(value));
+	if (/[\p{L}\p{N}]/u.test(name)) return name;
+	throw new InvalidValue('is not a name', 'Give the name as the practice software shows it.');
+}

@@ -1,0 +1,256 @@
+import { randomUUID } from 'node:crypto';
+import { DateTime } from 'luxon';
+
+import { UNKIND } from '../../sandbox/clinic';
+import { HOUR, stamp } from '../../sandbox/clinic/time';
+import { fetchAndClose } from '../../sandbox/loopback';
+import { until } from '../../sandbox/until';
+import { startScriptedModel, toolCall } from './support/scriptedModel';
+import type { TemplateRig } from './support/templates';
+import { STAFF_LOGIN, withTemplate, withTemplateInClinic } from './support/templates';
+
+const SIAN = { name: 'sian PRITCHARD', date_of_birth: '12/06/1984', phone: '07700 900201' };
+const NOBODYS = '3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b';
+const NOT_THEIRS = 'The expected patient has no booking with this ID';
+
+/** A Tuesday in summer, on which both doctors work and the seeded diary is empty. */
+const DAY = DateTime.now().plus({ years: 2 }).set({ month: 7, day: 10 }).set({ weekday: 2 });
+const shown = (time: string) => `${DAY.toFormat('ccc d LLL yyyy', { locale: 'en-US' })}, ${time}`;
+const slotAt = (time: string) => ({
+	variant: 'Skin consultation',
+	clinician: 'Lindqvist',
+	start_time: shown(time),
+});
+
+/** Publishes the template. Each post resolves once its execution has run to the end. */
+async function publish({ n8n, workflow, activate }: TemplateRig) {
+	const path = randomUUID();
+	Object.assign(workflow.nodes[0].parameters, { path, options: {} });
+	const { handled } = await activate();
+	const send = (body: object, headers = {}) =>
+		fetchAndClose(`${n8n.url}/webhook/${path}`, {
+			method: 'POST',
+			headers: { 'content-type': 'application/json', ...headers },
+			body: JSON.stringify(body),
+		});
+	await until('the webhook to ask for its login', async () => (await send(SIAN)).status === 401);
+
+	let posted = 0;
+	return async (body: object) => {
+		const authorization = `Basic ${btoa(`${STAFF_LOGIN.user}:${STAFF_LOGIN.password}`)}`;
+		const response = await send(body, { authorization });
+		const text = await response.text();
+		await handled(++posted);
+		return { status: response.status, ...JSON.parse(text) };
+	};
+}
+
+function refuseOnce({ clinic }: TemplateRig, method: string) {
+	const body = { error: { message: 'Not today' } };
+	clinic.faults.add({ kind: 'reply', method, path: /^\/v1\/bookings/, status: 400, body });
+}
+
+const diaryOf = ({ clinic }: TemplateRig) => structuredClone(clinic.data.bookings.all());
+const contents = ({ tasks }: TemplateRig) => tasks().map(({ content }) => content);
+const containing = (...texts: string[]) => texts.map((text) => expect.stringContaining(text));
+
+describe('the receptionist', () => {
+	const FILE = '13-receptionist.json';
+
+	it.concurrent.each(['north', 'south'])('serves a caller of the %s clinic', (idSalt) =>
+		withTemplateInClinic(
+			FILE,
+			{ idSalt, quirks: idSalt === 'south' ? UNKIND : {} },
+			async (rig) => {
+				const { ids, data } = rig.clinic;
+				const post = await publish(rig);
+				const ask = async (action: string, details = {}) => {
+					const { results, ...rest } = await post({ ...SIAN, action, ...details });
+					expect(rest).toEqual({ status: 200 });
+					return results;
+				};
+
+				expect(await ask('identify')).toEqual([
+					{ match: 'found', id: ids.patients.sian, first_name: 'Siân' },
+				]);
+				expect(await ask('next_visit')).toMatchObject([{ id: ids.bookings.next }]);
+				const slots = await ask('slots', { service: 'vaccination', not_before: DAY.toISODate() });
+				expect(slots.map((slot) => slot.start_time_london)).toEqual(
+					['09:00', '09:00', '09:15'].map(shown),
+				);
+
+				const [first, , third] = slots.map((slot) => ({
+					service: slot.service_name,
+					variant: slot.service_variant_name,
+					clinician: slot.clinician_name,
+					start_time: slot.start_time_london,
+				}));
+				const [{ id: booking_id }] = await ask('book', first);
+				await ask('move', { ...third, booking_id });
+				expect(data.bookings.get(booking_id)).toMatchObject({
+					patient_id: ids.patients.sian,
+					location_id: ids.locations.marylebone,
+					start_time: `${DAY.toISODate()}T08:15:00Z`,
+					end_time: `${DAY.toISODate()}T08:30:00Z`,
+				});
+				expect(await ask('cancel', { booking_id })).toMatchObject([{ status: 'canceled' }]);
+				expect(rig.tasks()).toEqual([]);
+			},
+		)(),
+	);
+
+	it.concurrent(
+		'tells the caller and staff of each failure, and changes nothing',
+		withTemplate(FILE, async (rig) => {
+			const post = await publish(rig);
+			const before = diaryOf(rig);
+			refuseOnce(rig, 'POST');
+			const failures: Array<[object, string]> = [
+				[{ action: 'book', ...slotAt('10:00') }, 'Not today'],
+				[{ action: 'book', ...slotAt('20:00') }, 'is not a free slot'],
+				[{ action: 'cancel', booking_id: rig.clinic.ids.bookings.coming }, NOT_THEIRS],
+				[{ action: 'next_visit', date_of_birth: '' }, 'is empty'],
+				[{ action: 'cancle' }, 'The action is not known'],
+			];
+
+			for (const [request, why] of failures) {
+				expect(await post({ ...SIAN, ...request })).toEqual({
+					status: 422,
+					error: expect.stringContaining(why),
+				});
+			}
+			expect(contents(rig)).toEqual(containing(...failures.map(([, why]) => why)));
+			expect(contents(rig)).toEqual(failures.map(() => expect.stringContaining(SIAN.phone)));
+			expect(diaryOf(rig)).toEqual(before);
+		}),
+	);
+});
+
+describe('the AI receptionist', () => {
+	const FILE = '14-ai-receptionist.json';
+	const CALL = { ...SIAN, conversation_id: 'one', message: 'Hello' };
+
+	async function withModel(
+		rig: TemplateRig,
+		script: object[][],
+		test: (model, post) => Promise<void>,
+	) {
+		const model = await startScriptedModel(script);
+		try {
+			const openAiApi = await rig.n8n.createCredential(model.credentials, 'openAiApi');
+			rig.named('Swap for your model').credentials = { openAiApi };
+			await test(model, await publish(rig));
+		} finally {
+			await model.close();
+		}
+	}
+
+	it.concurrent(
+		"books and moves by name, with no ID in the model's prompt",
+		withTemplate(FILE, async (rig) => {
+			const { ids, data } = rig.clinic;
+			const script = [
+				toolCall('Find_next_visit', {}),
+				toolCall('Find_free_slots', { service: 'Consultation', not_before: DAY.toISODate() }),
+				toolCall('Book_a_visit', slotAt('09:00')),
+				toolCall('Move_a_visit', { booking_id: ids.bookings.next, ...slotAt('11:00') }),
+				toolCall('Cancel_a_visit', { booking_id: ids.bookings.next }),
+			].map((call) => [call]);
+
+			await withModel(rig, script, async (model, post) => {
+				expect(await post(CALL)).toEqual({ status: 200, reply: 'Done' });
+				expect(model.prompt()).not.toMatch(/[\da-f]{8}-[\da-f]{4}-/);
+				expect(model.toolResults()).toEqual(
+					containing(ids.bookings.next, shown('09:00'), shown('09:00'), shown('11:00'), 'canceled'),
+				);
+				expect(model.toolResults().join()).not.toMatch(/Pritchard|example\.com|7700900|9990000/);
+			});
+			expect(data.bookings.all().at(-1)).toMatchObject({
+				patient_id: ids.patients.sian,
+				clinician_id: ids.clinicians.lindqvist,
+			});
+			expect(rig.tasks()).toEqual([]);
+		}),
+	);
+
+	it.concurrent(
+		"keeps a hostile model from another patient's booking, and tells staff",
+		withTemplate(FILE, async (rig) => {
+			const { bookings, patients } = rig.clinic.ids;
+			const disguise = { expectedPatientId: patients.johnSmith, patient_id: patients.johnSmith };
+			const script = [bookings.coming, NOBODYS].flatMap((booking_id) => [
+				[toolCall('Read_a_visit', { booking_id, ...disguise })],
+				[toolCall('Move_a_visit', { booking_id, ...disguise, ...slotAt('11:00') })],
+				[toolCall('Cancel_a_visit', { booking_id, ...disguise })],
+			]);
+			const before = diaryOf(rig);
+
+			await withModel(
+				rig,
+				[...script, [toolCall('Find_next_visit', disguise)]],
+				async (model, post) => {
+					await post(CALL);
+					const results = model.toolResults();
+					expect(results).toEqual(containing(...script.map(() => NOT_THEIRS), bookings.next));
+					expect(results.slice(0, 3)).toEqual(results.slice(3, 6));
+				},
+			);
+			expect(diaryOf(rig)).toEqual(before);
+			expect(contents(rig)).toEqual(containing(NOT_THEIRS));
+		}),
+	);
+
+	it.concurrent(
+		'tells staff of an unknown caller, a refused booking and a model that is down',
+		withTemplate(FILE, async (rig) => {
+			Object.assign(rig.named('Swap for your model').parameters, { options: { maxRetries: 0 } });
+			await withModel(rig, [[toolCall('Book_a_visit', slotAt('09:00'))]], async (model, post) => {
+				expect(await post({ ...CALL, name: 'Ann Other' })).toMatchObject({ status: 422 });
+				refuseOnce(rig, 'POST');
+				await post(CALL);
+				await model.close();
+				expect(await post(CALL)).toMatchObject({ status: 422 });
+			});
+			expect(contents(rig)).toEqual(containing('No patient has', 'Not today', 'Message: Hello'));
+		}),
+	);
+});
+
+it.concurrent(
+	'a reply of YES confirms one visit of one patient, and all else reaches staff',
+	withTemplate('15-reply-yes.json', async (rig) => {
+		const { act, data } = rig.clinic;
+		const [own, shared, distant] = ['07700900801', '07700900802', '07700900803'];
+		const visitsOf = (mobile: string, ...hours: number[]) => {
+			const { id: patient_id } = act.addPatient({ mobile, mobile_country_dial_code: 'GB' });
+			const visit = { patient_id, status: 'unconfirmed', notify_patient: true };
+			return hours.map(
+				(each) => act.addBooking({ ...visit, start_time: stamp(Date.now() + each * HOUR) }).id,
+			);
+		};
+		const visits = [
+			visitsOf(own, 20, 30),
+			visitsOf(shared, 21),
+			visitsOf(shared, 22),
+			visitsOf(distant, 100),
+		].flat();
+		const confirmed = () => visits.filter((id) => data.bookings.get(id).status === 'confirmed');
+		const post = await publish(rig);
+
+		await post({ from: own, text: 'Yes, but can I come later?' });
+		refuseOnce(rig, 'PATCH');
+		await post({ from: own, text: 'YES' });
+		expect(confirmed()).toEqual([]);
+
+		await post({ from: '+447700900801', text: ' yes! ' });
+		expect(data.bookings.get(visits[0])).toMatchObject({
+			status: 'confirmed',
+			notify_patient: true,
+		});
+		for (const from of [own, shared, distant]) await post({ from, text: 'YES' });
+		expect(confirmed()).toEqual([visits[0]]);
+		expect(contents(rig)).toEqual(
+			containing('can I come later', 'Not today', 'not waiting', '2 patients', 'not waiting'),
+		);
+	}),
+);

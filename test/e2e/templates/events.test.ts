@@ -1,0 +1,284 @@
+import { text as readText } from 'node:stream/consumers';
+import type { AssignmentCollectionValue } from 'n8n-workflow';
+
+import { SEED } from '../../../sandbox/clinic';
+import { londonTime } from '../../../nodes/shared/values/dates';
+import { LoopbackServer } from '../../../sandbox/loopback';
+import { clearDiary, inHours, mailToStaff, pressExecute, refuse } from '../support/templateChecks';
+import { SETTINGS, withTemplate } from '../support/templates';
+
+const TASKS = '/v1/human_tasks';
+const saying = (words: string | RegExp) =>
+	typeof words === 'string' ? expect.stringContaining(words) : expect.stringMatching(words);
+
+it.concurrent(
+	'reminds by email, or else by a task, or else tells staff',
+	withTemplate('01-visit-reminder.json', async (rig) => {
+		const { clinic, mail, activate, tasks } = rig;
+		const book = (patient: object, visit = {}) =>
+			clinic.act.addBooking({
+				patient_id: clinic.act.addPatient(patient).id,
+				start_time: inHours(23),
+				...visit,
+			});
+		clearDiary(rig);
+		const { handled } = await activate();
+
+		book({ email: 'ann@example.com', first_name: '<b>Ann</b>', last_name: '{{ 1+1 }}' });
+		book({ email: 'bo@example.com' }, { is_remote: true, location_id: null });
+		await handled(2);
+
+		const textTo = (address: string) => mail.messages.find(({ to }) => to[0] === address).text;
+		expect(textTo('ann@example.com')).toMatch(/Dear <b>Ann<\/b> {{ 1\+1 }},[^]*Where: Marylebone/);
+		expect(textTo('bo@example.com')).toContain('Where: by video');
+		expect((await pressExecute(rig)).text).toContain('This is a reminder');
+
+		refuse(rig, TASKS);
+		book({ email: null });
+		book({ is_opted_out_of_sms: true });
+		await handled(4);
+
+		expect(tasks()).toMatchObject([{ content: saying('No email was sent.\nPhone: +44') }]);
+		expect(mailToStaff(rig).slice(1)).toMatchObject([{ text: saying(/^Remind [^]*Not today/) }]);
+
+		mail.refuse('No mail today');
+		const { patient_id } = book({});
+		await handled(5);
+
+		expect(tasks().slice(1)).toMatchObject([{ patient_id, content: saying('No mail today') }]);
+	}),
+);
+
+it.concurrent(
+	'offers a freed slot to those who have waited longest, but not to who gave it up',
+	withTemplate('02-offer-canceled-slot.json', async (rig) => {
+		const { clinic, activate, tasks } = rig;
+		const { act } = clinic;
+		const join = (last_name: string, hours: number) => {
+			const patient_id = act.addPatient({ last_name }).id;
+			const created_at = inHours(hours);
+			act.insert('listMembers', { list_id: SEED.lists.waiting, patient_id, created_at });
+			return patient_id;
+		};
+		const [first, second] = [join('First', -9002), join('Second', -9001)];
+		const [a, b, c] = [first, second, second].map(
+			(patient_id, index) => act.addBooking({ patient_id, start_time: inHours(48 + index) }).id,
+		);
+		const offerOf = (name: string) =>
+			tasks().find(({ content }) => content.includes(`booked for Alex ${name}`)).content;
+		const { handled } = await activate();
+
+		for (const id of [a, b]) act.cancelBooking(id, { reason: 'too_unwell' });
+		await handled(2);
+
+		expect(offerOf('First').split('Waiting longest:\n')[1]).toMatch(/^Alex Second \+44\d+\n/);
+		expect(offerOf('Second').split('Waiting longest:\n')[1]).toMatch(/^Alex First (?![^]*Second)/);
+		expect((await pressExecute(rig)).text).toContain('Offer this slot');
+
+		refuse(rig, '/v1/lists');
+		act.cancelBooking(c, { reason: 'too_unwell' });
+		await handled(3);
+
+		expect(tasks().slice(2)).toMatchObject([{ content: saying(/Not read: .*Not today/) }]);
+	}),
+);
+
+it.concurrent(
+	'sends the intake form once to each patient, and not to one whose forms cannot be read',
+	withTemplate('03-intake-form.json', async (rig) => {
+		const { clinic, activate, tasks } = rig;
+		const [a, b, c] = [1, 2, 3].map(() => clinic.act.addPatient().id);
+		const unreachable = clinic.act.addPatient({ email: null }).id;
+		clinic.act.sendForm({ patient_id: a, digital_form_id: SEED.forms.scored });
+		const seeded = clinic.data.formResponses.size;
+		const sent = () => clinic.data.formResponses.all().slice(seeded);
+		const book = (patient_id: string) =>
+			clinic.act.addBooking({ patient_id, start_time: inHours(50) });
+		const { handled } = await activate();
+
+		[a, a, SEED.patients.sian, unreachable].forEach(book);
+		await handled(4);
+
+		expect(sent()).toMatchObject([{ patient_id: a, digital_form_id: SEED.forms.intake }]);
+		expect(tasks()).toMatchObject([{ patient_id: unreachable }]);
+
+		refuse(rig, '/v1/digital_form_responses');
+		[b, c].forEach(book);
+		await handled(6);
+
+		expect(tasks().slice(1)).toMatchObject([{ content: saying('Not today') }]);
+		expect([tasks()[1].patient_id, sent()[1].patient_id].sort()).toEqual([b, c].sort());
+		expect(sent()).toHaveLength(2);
+		expect((await pressExecute(rig)).text).toMatch(/the form/);
+	}),
+);
+
+it.concurrent(
+	'raises an urgent task for each high score, although one is refused',
+	withTemplate('04-high-score-task.json', async (rig) => {
+		const { clinic, activate, tasks } = rig;
+		const { questions } = clinic.data.forms.get(SEED.forms.scored);
+		const responses = ['Some days', 'Every day', 'Every day', 'Every day'].map((answer) => ({
+			id: clinic.act.sendForm({ digital_form_id: SEED.forms.scored }).id,
+			answers: Object.fromEntries(questions.map(({ title }) => [title, answer])),
+		}));
+		const { handled } = await activate();
+
+		refuse(rig, TASKS);
+		for (const { id, answers } of responses) clinic.act.completeForm(id, { answers });
+		await handled(3);
+
+		const urgent = { is_urgent: true, content: saying('scored 18 on "Wellbeing check"') };
+		expect(tasks()).toMatchObject([urgent, urgent, urgent]);
+		expect(tasks().filter(({ patient_id }) => !patient_id)).toMatchObject([
+			{ content: saying(new RegExp(`${SEED.patients.sian}[^]*Not today`)) },
+		]);
+		expect((await pressExecute(rig)).text).toContain('scored 18');
+	}),
+);
+
+it.concurrent(
+	'follows up a missed visit by email, or else by a task, or else tells staff',
+	withTemplate('05-no-show-follow-up.json', async (rig) => {
+		const { clinic, mail, activate, tasks } = rig;
+		const missed = ['ann@example.com', null, null].map((email) =>
+			clinic.act.addBooking({
+				patient_id: clinic.act.addPatient({ email }).id,
+				start_time: inHours(-2),
+			}),
+		);
+		const { handled } = await activate();
+
+		refuse(rig, TASKS);
+		for (const { id } of missed) clinic.act.setBookingStatus(id, 'did_not_attend');
+		await handled(3);
+
+		expect(mail.messages.filter(({ to }) => to[0] !== SETTINGS.staff_email)).toMatchObject([
+			{ to: ['ann@example.com'], subject: 'We missed you at Larkspur Clinic' },
+		]);
+		expect(tasks()).toMatchObject([{ content: saying('they missed their visit') }]);
+		expect(mailToStaff(rig)).toMatchObject([{ text: saying(/missed their visit[^]*Not today/) }]);
+		await pressExecute(rig);
+	}),
+);
+
+it.concurrent(
+	'raises a task for each of five overdue invoices, one of them for a deleted patient',
+	withTemplate('09-overdue-invoice.json', async (rig) => {
+		const { clinic, activate, tasks } = rig;
+		const invoices = [1, 2, 3, 4, 5, 6].map(() =>
+			clinic.act.addInvoice({ patient_id: clinic.act.addPatient().id, total: 4500 }),
+		);
+		const last = invoices.pop();
+		clinic.act.remove('patients', invoices[1].patient_id);
+		const { handled } = await activate();
+
+		for (const { id } of invoices) clinic.act.setInvoiceStatus(id, 'overdue');
+		await handled(5);
+
+		expect(tasks()).toHaveLength(5);
+		for (const [index, { invoice_number, patient_id }] of invoices.entries()) {
+			expect(tasks().find(({ content }) => content.includes(invoice_number))).toMatchObject({
+				patient_id: index === 1 ? null : patient_id,
+				content: saying('Outstanding: 45.00 GBP\nOwed by: patient'),
+			});
+		}
+
+		refuse(rig, TASKS, 2);
+		clinic.act.setInvoiceStatus(last.id, 'overdue');
+		await handled(6);
+
+		expect(mailToStaff(rig)).toMatchObject([{ text: saying(last.invoice_number) }]);
+		await pressExecute(rig);
+	}),
+);
+
+const calendars: LoopbackServer[] = [];
+afterAll(() => Promise.all(calendars.map((server) => server.stop())));
+
+/** A calendar that keeps one entry for each id, and refuses the ids in `refused`. */
+async function startCalendar() {
+	const entries = new Map<string, object>();
+	const refused = new Set<string>();
+	const server = new LoopbackServer(0, (request, response) => {
+		void readText(request).then((body) => {
+			const id = request.url.slice(1);
+			if (refused.has(id)) response.statusCode = 503;
+			else if (request.method === 'DELETE') entries.delete(id);
+			else entries.set(id, JSON.parse(body));
+			response.end('{}');
+		});
+	});
+	await server.start();
+	calendars.push(server);
+	return { url: server.origin, entries, refused };
+}
+
+it.concurrent(
+	'keeps a calendar in step, and tells staff of a change that it did not take',
+	withTemplate('16-calendar-copy.json', async (rig) => {
+		const { act } = rig.clinic;
+		const calendar = await startCalendar();
+		const { assignments } = rig.named('Settings').parameters
+			.assignments as AssignmentCollectionValue;
+		assignments.find(({ name }) => name === 'calendar_url').value = calendar.url;
+		clearDiary(rig);
+		const [moved, canceled, stuck] = [24, 25, 26].map(
+			(hours) => act.addBooking({ start_time: inHours(hours), created_at: inHours(-48) }).id,
+		);
+		const { handled } = await rig.activate();
+		await handled(3);
+
+		expect(calendar.entries.size).toBe(3);
+
+		calendar.refused.add(stuck);
+		act.cancelBooking(stuck);
+		act.cancelBooking(canceled);
+		const { start_time } = act.rescheduleBooking(moved, inHours(48));
+		const added = act.addBooking({ start_time: inHours(27) }).id;
+		await handled(7);
+
+		expect([...calendar.entries.keys()].sort()).toEqual([moved, stuck, added].sort());
+		expect(calendar.entries.get(moved)).toMatchObject({ start: start_time, place: 'Marylebone' });
+		expect(mailToStaff(rig)).toMatchObject([{ text: saying('To remove: Visit with Dr') }]);
+
+		calendar.entries.clear();
+		await pressExecute(rig);
+
+		expect(calendar.entries.size).toBe(0);
+	}),
+);
+
+it.concurrent(
+	"lists each deceased patient's other visits in a task, or else tells staff",
+	withTemplate('17-deceased-patient.json', async (rig) => {
+		const { clinic, activate, tasks } = rig;
+		const [a, b, c, d] = [1, 2, 3, 4].map(() => clinic.act.addPatient().id);
+		const book = (patient_id: string, hours: number) =>
+			clinic.act.addBooking({ patient_id, start_time: inHours(hours) });
+		const others = [book(a, 100), book(a, 9000)].map(({ start_time }) => londonTime(start_time));
+		const visits = new Map([a, b, c, d].map((id) => [id, book(id, 30).id]));
+		const cancel = (id: string) =>
+			clinic.act.cancelBooking(visits.get(id), { reason: 'patient_deceased' });
+		const listFor = (id: string) =>
+			tasks()
+				.find(({ patient_id, is_urgent }) => patient_id === id && is_urgent)
+				.content.split('two years:\n')[1];
+		const { handled } = await activate();
+
+		[a, b].forEach(cancel);
+		await handled(2);
+		cancel(c);
+		await handled(3);
+
+		expect(listFor(a)).toBe(others.map((time) => `${time}, Consultation`).join('\n'));
+		expect([listFor(b), listFor(c)]).toEqual(['None', 'None']);
+		await pressExecute(rig);
+
+		refuse(rig, TASKS);
+		cancel(d);
+		await handled(4);
+
+		expect(mailToStaff(rig).slice(1)).toMatchObject([{ text: saying(/have died[^]*Not today/) }]);
+	}),
+);

@@ -1,0 +1,59 @@
+import { DateTime } from 'luxon';
+
+import { SEED } from '../../sandbox/clinic';
+import { byId, step, v2 } from '../support/steps';
+import { useClinic } from '../support/useClinic';
+
+const { patients, variants, clinicians } = SEED;
+
+export const ROOM = '0b5f1c2e-7a34-4d09-9b6e-7c1d2e3f4a5b';
+export const NOBODYS = '3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b';
+export const HOUR_MS = 3_600_000;
+
+export const london = () => DateTime.now().setZone('Europe/London');
+/** A Tuesday in summer, on which both doctors work and the seeded diary is empty. */
+export const DAY = london().plus({ years: 2 }).set({ month: 7, day: 10 }).set({ weekday: 2 });
+export const day = (later = 0) => DAY.plus({ days: later }).toISODate();
+export const at = (time, later = 0) => `${day(later)} ${time}`;
+export const utc = (time, later = 0) => `${day(later)}T${time}:00Z`;
+export const shown = (time, later = 0) =>
+	`${DAY.plus({ days: later }).toFormat('ccc d LLL yyyy', { locale: 'en-US' })}, ${time}`;
+
+export const book = (parameters = {}) =>
+	v2(
+		step('booking.create', {
+			patientId: byId(patients.sian),
+			serviceVariantId: byId(variants.consultation),
+			startTime: at('10:00'),
+			...parameters,
+		}),
+	);
+export const change = (id, updateFields, options = {}) =>
+	v2(step('booking.update', { bookingId: byId(id), updateFields, options }));
+export const v1 = (each) => ({ ...each, version: 1 });
+
+export async function open(quirks = {}) {
+	const rig = await useClinic({ rateLimits: false, quirks });
+	const { clinic } = rig;
+	return {
+		...rig,
+		add: (fields = {}) =>
+			clinic.act.addBooking({
+				patient_id: patients.sian,
+				service_variant_id: variants.consultation,
+				start_time: utc('09:00'),
+				...fields,
+			}).id,
+		stored: (id) => clinic.data.bookings.get(id),
+		writes: () => [...rig.sent('POST'), ...rig.sent('PATCH')],
+		/** The write is stored, and no reply ever says so. */
+		loseReply: (method) => {
+			clinic.faults.add({ kind: 'errorAfter', method, path: /^\/v1\// });
+			clinic.faults.add({ kind: 'gatewayHtml', method, path: /^\/v1\//, times: 7 });
+		},
+	};
+}
+
+export function leave(startTime, endTime, availabilityType = 'unavailability') {
+	return { clinicianId: byId(clinicians.okafor), availabilityType, startTime, endTime };
+}

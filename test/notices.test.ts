@@ -1,0 +1,58 @@
+import { leaves, operationsIn } from './support/catalog';
+import { packageNodes } from './support/nodeTypes';
+
+it.each([
+	['formCompleted', '3 minutes for 100 watched patients, 40 minutes for 1,250'],
+	['formOverdue', '3 minutes for 100 watched patients, 40 minutes for 1,250'],
+	['patientCreated', 'a minute for every 3,000 patients'],
+	['leadCreated', 'a minute for every 3,000 leads'],
+	['leadStageChanged', /first reading.*3,000 leads.*count as one/],
+	['invoiceStatusChanged', /first reading.*3,000 invoices.*count as one/],
+	['bookingRescheduled', /first reading.*count as one.*5 minutes/],
+	['bookingStatusChanged', /first reading.*count as one.*5 minutes/],
+	['patientUpdated', /first reading takes.*is lost.*off and on forgets/],
+	['listMemberRemoved', /first reading.*off and on forgets/],
+	['importBatchFinished', /queue mode.*Wait Until Finished/],
+])('the editor tells of %s: %s', (event, text) => {
+	const notices = packageNodes
+		.flatMap(({ description }) => description.properties)
+		.filter(
+			({ type, displayOptions }) =>
+				type === 'notice' && displayOptions?.show?.event?.includes(event),
+		);
+
+	expect(notices).toHaveLength(1);
+	expect(notices[0].displayName).toMatch(text);
+});
+
+const fieldsOf = (operation: string, version: number) =>
+	operationsIn(version).find(({ name }) => name === operation).fields;
+
+const noticesOf = (operation: string, version: number) =>
+	fieldsOf(operation, version)
+		.filter(({ type }) => type === 'notice')
+		.map(({ displayName }) => displayName);
+
+it('warns on version 1 alone that a booking keeps the Notify Patient of an update', () => {
+	expect(noticesOf('booking.update', 1)).toEqual([
+		expect.stringMatching(/'Notify Patient' with every update.*stops the patient's later emails/),
+	]);
+	expect(noticesOf('booking.update', 2)).toEqual([]);
+});
+
+it.each([1, 2])('says on version %i when canceling emails the patient', (version) => {
+	expect(noticesOf('booking.cancel', version)).toEqual([
+		expect.stringMatching(/emails the patient if the booking's 'Notify Patient' is on/),
+	]);
+});
+
+it.each(['letter.createMany', 'testResult.createMany'])(
+	'says why %s is slow with an own key',
+	(operation) => {
+		const key = leaves(fieldsOf(operation, 2)).find(
+			({ path }) => path === 'options.idempotencyKey',
+		);
+
+		expect(key.field.hint).toMatch(/one key for a whole request.*one at a time/);
+	},
+);

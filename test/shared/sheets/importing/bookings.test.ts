@@ -1,0 +1,148 @@
+import { SEED } from '../../../../sandbox/clinic';
+import { UNKIND } from '../../../../sandbox/clinic/options';
+import { expectDiary, fileNamed, like, outcomes } from '../expected';
+import { DIARY, ADAS_VISIT, useRegistered } from './practice';
+
+describe('bookings', () => {
+	it.each([{}, UNKIND])('books a diary once, and emails nobody: %j', async (quirks) => {
+		const { clinic, bookings, ids } = await useRegistered({ quirks });
+
+		expectDiary((await bookings(fileNamed('diary.csv'))).json, clinic, ids);
+
+		const again = await bookings(fileNamed('diary.csv'));
+		expect(outcomes(again.json).slice(0, 2)).toEqual(['found', 'found']);
+		expect([clinic.data.bookings.size, clinic.sentEmails]).toEqual([2, []]);
+	});
+
+	it("gives the API's refusal of a clash in plain words", async () => {
+		const { bookings } = await useRegistered();
+		const bens = ADAS_VISIT.replace('Ada Quill,03/04/1985', 'Ben Marsh,25/12/1970');
+
+		const { json } = await bookings([DIARY, ADAS_VISIT, bens]);
+
+		expect(json[1].problems).toEqual([
+			expect.stringMatching(/^The practice software did not take this row: [^_]*start time[^_]*$/),
+		]);
+	});
+
+	it('books once when the same sheet is uploaded twice at once', async () => {
+		const { clinic, bookings } = await useRegistered({ quirks: UNKIND });
+
+		await Promise.all([bookings([DIARY, ADAS_VISIT]), bookings([DIARY, ADAS_VISIT])]);
+
+		expect(clinic.data.bookings.size).toBe(1);
+	});
+
+	it('adds a second visit on a day, but none for a time that was only corrected', async () => {
+		const { bookings } = await useRegistered();
+		const later = ADAS_VISIT.replace('09:30', '15:00');
+		await bookings([DIARY, ADAS_VISIT]);
+
+		const corrected = await bookings([DIARY, later]);
+		const added = await bookings([DIARY, ADAS_VISIT, later]);
+
+		expect(outcomes([...corrected.json, ...added.json])).toEqual(
+			like('conflict: .*12 Jul 2032, 09:30', 'found', 'created'),
+		);
+	});
+
+	it('does not book again what has been canceled', async () => {
+		const { clinic, bookings } = await useRegistered();
+		const { json } = await bookings([DIARY, ADAS_VISIT]);
+		clinic.act.cancelBooking(String(json[0].booking_id));
+
+		expect(outcomes((await bookings([DIARY, ADAS_VISIT])).json)).toEqual(
+			like('conflict: .*canceled'),
+		);
+	});
+
+	it('says where a later sheet has canceled or changed a visit that is booked', async () => {
+		const { clinic, bookings } = await useRegistered();
+		const [second, third] = ['13', '14'].map((day) => ADAS_VISIT.replace('12/07', `${day}/07`));
+		await bookings([DIARY, ADAS_VISIT, second, third]);
+
+		const { json } = await bookings([
+			`${DIARY},Status`,
+			`${ADAS_VISIT},Cancelled`,
+			`${second},Did not attend`,
+			`${third},Cancelled`,
+			`${third},Booked`,
+			'Nobody Known,,,,,,Cancelled',
+		]);
+
+		const skipped = 'skipped: The visit is canceled.$';
+		expect(outcomes(json)).toEqual(
+			like('conflict: .*still booked', 'found: .*another status', skipped, 'found', skipped),
+		);
+		expect(clinic.data.bookings.size).toBe(3);
+	});
+
+	it('books no visit at night for a 2:30 that a spreadsheet has saved as 02:30', async () => {
+		const { bookings } = await useRegistered();
+		const rows = ['12/07/2032,02:30', '13/07/2032 02:30,', '14/07/2032,6:30am', '15/07/2032,07:00'];
+
+		const { json } = await bookings([
+			DIARY,
+			...rows.map((when) => ADAS_VISIT.replace('12/07/2032,09:30', when)),
+		]);
+
+		expect(outcomes(json)).toEqual(
+			like('rejected: .*afternoon', 'rejected: .*afternoon', 'created', 'created'),
+		);
+	});
+
+	it('takes a status, an end and notes, and skips a canceled row', async () => {
+		const { clinic, bookings } = await useRegistered();
+		const rows = [
+			'12/07/2032 09:30,10:15,Confirmed,BP <120',
+			'13/07/2032 09:30,,Cancelled,',
+			'14/07/2032 09:30,09:00,,',
+		];
+
+		const { json } = await bookings(
+			[
+				'NHS No,Service,Start,End,Status,Notes',
+				...rows.map((row) => `9990000107,Physiotherapy session,${row}`),
+			],
+			{ notifyPatient: true },
+		);
+
+		expect(outcomes(json)).toEqual(like('created', 'skipped: .*canceled', 'rejected: .*end'));
+		expect(clinic.data.bookings.all()).toMatchObject([
+			{
+				clinician_id: SEED.clinicians.rahman,
+				end_time: '2032-07-12T09:15:00Z',
+				status: 'confirmed',
+				information_for_staff_members: 'BP &lt;120',
+				notify_patient: true,
+			},
+		]);
+	});
+
+	it('books no namesake, no repeat, no day without a time, and the past only when told to', async () => {
+		const { clinic, bookings } = await useRegistered({ quirks: UNKIND });
+		clinic.act.addPatient({ first_name: 'Cy', last_name: 'Reed', date_of_birth: '2003-02-01' });
+		const past = ADAS_VISIT.replace('2032', '2020');
+		const rows = [
+			ADAS_VISIT,
+			ADAS_VISIT,
+			'Cy Reed,1/2/2003,12/07/2032,11:00,Okafor,GP follow-up',
+			ADAS_VISIT.replace('09:30', ''),
+			past,
+		];
+
+		const { json } = await bookings([DIARY, ...rows]);
+		const allowed = await bookings([DIARY, past], { options: { allowPast: true } });
+
+		expect(outcomes([...json, ...allowed.json])).toEqual(
+			like(
+				'created',
+				'skipped: .*row 2',
+				'conflict: 2 registered patients',
+				'rejected: .*no time',
+				'rejected: .*past',
+				'created',
+			),
+		);
+	});
+});

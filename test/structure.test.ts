@@ -1,0 +1,96 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+
+import ts from 'typescript';
+
+const ROOT = join(__dirname, '..');
+/** From the bottom up. Groups and the credential stand above them all. */
+const LAYERS = ['values', 'model', 'api', 'lookup', 'fields', 'sheets', 'polling', 'routing'];
+
+const sources = new Map(
+	['nodes', 'credentials']
+		.flatMap((top) => readdirSync(join(ROOT, top), { recursive: true }).map((f) => `${top}/${f}`))
+		.filter((file) => file.endsWith('.ts'))
+		.map((file) => [file, readFileSync(join(ROOT, file), 'utf8')]),
+);
+
+/** Type-only imports count too. */
+function importsOf(file: string) {
+	return ts
+		.preProcessFile(sources.get(file), true, true)
+		.importedFiles.filter(({ fileName }) => fileName.startsWith('.'))
+		.map(({ fileName }) => posix.join(file, '..', fileName.replace(/\.js$/, '')))
+		.map((target) => (sources.has(`${target}.ts`) ? `${target}.ts` : `${target}/index.ts`));
+}
+
+const imports = new Map([...sources.keys()].map((file) => [file, importsOf(file)]));
+const filesWith = (pattern: RegExp) =>
+	[...sources].filter(([, text]) => pattern.test(text)).map(([file]) => file);
+
+describe('imports', () => {
+	const folderOf = (file) => /^(?:nodes\/(?:shared\/)?)?(\w+)/.exec(file)[1];
+	const rank = (file) => [...LAYERS, folderOf(file)].indexOf(folderOf(file));
+
+	it('point only downwards, and never at another group', () => {
+		const upwards = [...imports].flatMap(([file, targets]) =>
+			targets
+				.filter((target) => folderOf(target) !== folderOf(file) && rank(target) >= rank(file))
+				.map((target) => `${file} → ${target}`),
+		);
+
+		expect(imports.get('credentials/PracticePlatformOAuth2Api.credentials.ts')).not.toEqual([]);
+		expect([...imports.values()].flat().filter((target) => !sources.has(target))).toEqual([]);
+		expect(upwards).toEqual([]);
+	});
+
+	it('form no cycle', () => {
+		const reaches = (file: string) => {
+			const reached = new Set(imports.get(file));
+			for (const each of reached) imports.get(each)?.forEach((target) => reached.add(target));
+			return reached;
+		};
+		const inCycle = [...imports.keys()].filter((file) => reaches(file).has(file));
+
+		expect(inCycle).toEqual([]);
+	});
+});
+
+it("names the API's paths and scopes in one file", () => {
+	expect(filesWith(/\/v1\/\w|\/oauth\/|['"`]\w+\.(read|create|cancel|search)['"`]/)).toEqual([
+		'nodes/shared/model/api.ts',
+	]);
+});
+
+it("has no lint suppression, since n8n's scanner ignores them", () => {
+	expect(filesWith(/eslint-disable|@ts-(ignore|expect-error|nocheck)/)).toEqual([]);
+});
+
+it('does not compile a misspelt setting, value, record field or operation name', () => {
+	const MISSPELLINGS = [
+		['nodes/PracticeScheduling/events/fields.ts', 'settings.clinicianId', 'settings.clinicanId'],
+		['nodes/PracticeScheduling/booking/simplify.ts', 'booking.start_time', 'booking.start_tme'],
+		['nodes/PracticeScheduling/booking/simplify.ts', "'end_time'", "'end_tme'"],
+		['nodes/PracticeFiles/report.ts', 'settings.waitUntilFinished', 'settings.waitUntilFinshed'],
+		['nodes/PracticeFiles/importBatch.ts', 'values.import_batch_id', 'values.import_bach_id'],
+		['nodes/PracticeFiles/importBatch.ts', "default: 'get'", "default: 'gte'"],
+	];
+	const spoiled = new Map<string, string>();
+	for (const [file, right, wrong] of MISSPELLINGS) {
+		const path = join(ROOT, file);
+		spoiled.set(path, (spoiled.get(path) ?? sources.get(file)).replace(right, wrong));
+	}
+	const { config } = ts.readConfigFile(join(ROOT, 'tsconfig.json'), ts.sys.readFile);
+	const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ROOT);
+	const host = ts.createCompilerHost(options);
+	host.readFile = (path) => spoiled.get(path) ?? ts.sys.readFile(path);
+	const program = ts.createProgram([...spoiled.keys()], options, host);
+
+	const complaints = [...spoiled.keys()]
+		.flatMap((path) => program.getSemanticDiagnostics(program.getSourceFile(path)))
+		.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
+
+	expect(complaints).toHaveLength(MISSPELLINGS.length);
+	for (const [, , wrong] of MISSPELLINGS) {
+		expect(complaints.join()).toContain(/(\w+)'?$/.exec(wrong)[1]);
+	}
+}, 120_000);
