@@ -4,6 +4,7 @@ module.exports = {
 	// The benchmark's build holds a second package.json of this name.
 	modulePathIgnorePatterns: ['<rootDir>/.build/'],
 	transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
+	testEnvironment: '<rootDir>/test/support/environment.js',
 	setupFiles: ['<rootDir>/test/support/setup.ts'],
 	// Jest's sandbox is slow to look up a global, and these stand in every hot loop.
 	sandboxInjectedGlobals: ['Array', 'JSON', 'Math', 'Number', 'Object', 'String'],
