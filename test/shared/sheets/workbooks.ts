@@ -20,6 +20,13 @@ export const dateCell = (serial: number, format = 'dd/mm/yyyy') => ({
 	z: format,
 });
 
+export const HEADINGS = ['Forename', 'Surname', 'DOB'];
+export const ADA_ROW = ['Ada', 'Quill', dateCell(31140)];
+export const ada = () => bookOf({ Patients: [HEADINGS, ADA_ROW] });
+
+/** Where an xlsx keeps its first sheet. */
+export const SHEET = 'xl/worksheets/sheet1.xml';
+
 /** An xlsx or ods with the XML of one part rewritten, for what SheetJS cannot write. */
 export function edited(bytes: Buffer, path: string, edit: (xml: string) => string): Buffer {
 	const archive = CFB.read(bytes, { type: 'buffer' });
@@ -30,7 +37,7 @@ export function edited(bytes: Buffer, path: string, edit: (xml: string) => strin
 
 /** A zip of one part, whose headers state whatever size they are told to. */
 export function zipOf(deflated: Buffer, statedSize: number): Buffer {
-	const name = Buffer.from('xl/worksheets/sheet1.xml');
+	const name = Buffer.from(SHEET);
 	const part = Buffer.alloc(30);
 	part.write('PK\x03\x04', 'latin1');
 	part.writeUInt16LE(8, 8);
