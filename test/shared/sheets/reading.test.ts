@@ -3,7 +3,17 @@ import { readSheets } from '../../../nodes/shared/sheets/file';
 import { sheetOfItems } from '../../../nodes/shared/sheets/items';
 import type { SheetChoices } from '../../../nodes/shared/sheets/layout';
 import { patientColumns } from '../../../nodes/shared/sheets/patientColumns';
-import { ada, ADA_ROW, bookOf, dateCell, edited, HEADINGS, saved, withPassword } from './workbooks';
+import {
+	ada,
+	ADA_ROW,
+	bookOf,
+	dateCell,
+	edited,
+	HEADINGS,
+	saved,
+	SHEET,
+	withPassword,
+} from './workbooks';
 
 const layout = {
 	columns: patientColumns,
@@ -72,7 +82,7 @@ it('skips a row that an ods has filtered out', async () => {
 
 it.each(['xlsx', 'ods'] as const)('says that an %s fails its checksum', async (type) => {
 	const file = saved(bookOf({ All: [HEADINGS, ADA_ROW] }), type);
-	const name = type === 'ods' ? 'content.xml' : 'xl/worksheets/sheet1.xml';
+	const name = type === 'ods' ? 'content.xml' : SHEET;
 	// An entry's checksum stands 30 bytes before its name.
 	file[file.lastIndexOf(name) - 30] ^= 1;
 
