@@ -29,7 +29,7 @@ export const exampleWorkflow: Workflow = {
 			id: 'book',
 			name: BOOK,
 			type: `${PACKAGE_NAME}.practiceScheduling`,
-			typeVersion: 1,
+			typeVersion: 2,
 			position: [240, 0],
 			parameters: {
 				resource: 'booking',
@@ -43,7 +43,7 @@ export const exampleWorkflow: Workflow = {
 			id: 'task',
 			name: TASK,
 			type: `${PACKAGE_NAME}.practiceTasks`,
-			typeVersion: 1,
+			typeVersion: 2,
 			position: [480, 0],
 			parameters: {
 				resource: 'task',

@@ -39,12 +39,12 @@ export interface Quirks {
 	requestIdPrefix: string;
 }
 
-/** The least help with a booking that the specification allows. */
-export const UNKIND = {
-	ignoresVariant: true,
-	keepsOldEnd: true,
-	acceptsClashes: true,
-	storesNotifyPatient: true,
+/** An API that helps with a booking. By default it gives the least help that the specification allows. */
+export const KIND = {
+	ignoresVariant: false,
+	keepsOldEnd: false,
+	acceptsClashes: false,
+	storesNotifyPatient: false,
 } satisfies Partial<Quirks>;
 
 export interface Settings {
@@ -91,10 +91,10 @@ export function withDefaults({ quirks = {}, ...options }: ClinicOptions): Settin
 			maxPageSize: quirks.maxPageSize ?? 100,
 			cursorLifetimeMs: quirks.cursorLifetimeMs ?? Infinity,
 			forgetsKeysAfterMs: quirks.forgetsKeysAfterMs ?? Infinity,
-			ignoresVariant: quirks.ignoresVariant ?? false,
-			keepsOldEnd: quirks.keepsOldEnd ?? false,
-			acceptsClashes: quirks.acceptsClashes ?? false,
-			storesNotifyPatient: quirks.storesNotifyPatient ?? false,
+			ignoresVariant: quirks.ignoresVariant ?? true,
+			keepsOldEnd: quirks.keepsOldEnd ?? true,
+			acceptsClashes: quirks.acceptsClashes ?? true,
+			storesNotifyPatient: quirks.storesNotifyPatient ?? true,
 			plainTextTasks: quirks.plainTextTasks ?? false,
 			patientMatching: quirks.patientMatching ?? 'nameAndBirth',
 			lacksLaterRevision: quirks.lacksLaterRevision ?? false,

@@ -1,4 +1,4 @@
-import { LATER_ENDPOINTS, SEED, UNKIND } from '../../sandbox/clinic';
+import { LATER_ENDPOINTS, SEED } from '../../sandbox/clinic';
 import { ids, open, refusal, requestToken, TASK } from './caller';
 
 const { patients, clinicians, staffMembers } = SEED;
@@ -63,7 +63,7 @@ describe.each([true, false])('set to %s,', (isOn) => {
 });
 
 it('keeps all that an unkind clinic is sent, the room included', async () => {
-	const { api } = await open({ quirks: UNKIND });
+	const { api } = await open();
 	const room_id = SEED.locations.richmond;
 	const { id } = (await api.post('/bookings', { ...IN_FULL, room_id })).body;
 	const times = { start_time: '2027-06-02T09:00:00Z', end_time: '2027-06-02T10:00:00Z' };
