@@ -17,7 +17,7 @@ import {
 	triggerNodes,
 } from './support/docs/tables';
 import { actionNodes } from './support/nodeTypes';
-import { byId, step, v2 } from './support/steps';
+import { byId, step } from './support/steps';
 import { useClinic } from './support/useClinic';
 
 const events = triggerNodes.flatMap(eventsOf);
@@ -75,11 +75,11 @@ it("rehearses the first workflow's test event as the guide shows, and stores a r
 		options: { idempotencyKey: '={{ $json.event_id }}', dryRun: '={{ $json.is_test === true }}' },
 	});
 
-	const rehearsal = await run(v2(task), { rows: [{ patient_id, event_id: 'a', is_test: true }] });
+	const rehearsal = await run(task, { rows: [{ patient_id, event_id: 'a', is_test: true }] });
 	expect(rehearsal.items.map(({ json }) => json)).toEqual([shown]);
 	expect(clinic.data.tasks.all()).toEqual([]);
 
-	await run(v2(task), { rows: [{ patient_id: SEED.patients.sian, event_id: 'b' }] });
+	await run(task, { rows: [{ patient_id: SEED.patients.sian, event_id: 'b' }] });
 	expect(clinic.data.tasks.all()).toMatchObject([{ content }]);
 });
 

@@ -5,7 +5,17 @@ import ts from 'typescript';
 
 const ROOT = join(__dirname, '..');
 /** From the bottom up. Groups and the credential stand above them all. */
-const LAYERS = ['values', 'model', 'api', 'lookup', 'fields', 'sheets', 'polling', 'routing'];
+const LAYERS = [
+	'values',
+	'model',
+	'api',
+	'verdicts',
+	'lookup',
+	'fields',
+	'sheets',
+	'polling',
+	'routing',
+];
 
 const sources = new Map(
 	['nodes', 'credentials']

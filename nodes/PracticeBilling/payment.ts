@@ -27,7 +27,7 @@ export function simplifyPayment(record: Payment): IDataObject {
 		...amounts({ refunded_amount: refundedAmount(record) }, 'refunded_amount'),
 		...pick(record, 'payor_type', 'payment_method_type', 'paid_at'),
 		paid_at_london: londonTime(record.paid_at),
-		...pick(record, 'updated_at'),
+		...pick(record, 'created_at', 'updated_at'),
 		...includedPatient(record),
 	};
 }

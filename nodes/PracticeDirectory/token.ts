@@ -47,7 +47,7 @@ async function describeToken(call: CallOf<[]>): Promise<Outcome[]> {
 
 async function revoke(call: CallOf<typeof revokeFields>): Promise<Outcome[]> {
 	const { api, values, settings } = call;
-	if (settings.dryRun) return [unsent(call)];
+	if (settings.dryRun) return [await unsent(call)];
 	let value = values.token;
 	await withRetries(api.retryPolicy, async (deadline) => {
 		value ??= await api.token(deadline.at);

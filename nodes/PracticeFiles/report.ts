@@ -1,6 +1,6 @@
 import type { ApiResponse } from '../shared/api/client';
 import { details, writeOptions } from '../shared/fields/common';
-import { field, inVersion } from '../shared/fields/field';
+import { field } from '../shared/fields/field';
 import { maxWaitSeconds, outputBinaryField, waiting } from '../shared/fields/files';
 import { API } from '../shared/model/api';
 import { linkedId } from '../shared/model/owners';
@@ -47,8 +47,7 @@ function fileIdOf({ expirable_file, expirable_file_id, links, id }: Report): str
 }
 
 async function finishReport(call: Call<object>, { body }: ApiResponse<Report>): Promise<Outcome> {
-	const waits = call.settings.waitUntilFinished ?? call.follows('waitsForReport');
-	if (!waits) return present(call, body);
+	if (call.settings.waitUntilFinished === false) return present(call, body);
 	const file = await readUntil(
 		call,
 		{ endpoint: API.files.get, ids: { file_id: fileIdOf(body) } },
@@ -72,11 +71,7 @@ export const report = resource('report', {
 				'Have a report generated as a file, such as the bookings or debtors of a period. Needs its type and dates.',
 			routing: write({
 				endpoint: API.reports.create,
-				fields: [
-					reportDetails,
-					...inVersion(1, writeOptions(...waiting, outputBinaryField)),
-					...inVersion(2, writeOptions(waitsByDefault, maxWaitSeconds, outputBinaryField)),
-				],
+				fields: [reportDetails, writeOptions(waitsByDefault, maxWaitSeconds, outputBinaryField)],
 				check: checkDateRange,
 				finish: finishReport,
 			}),

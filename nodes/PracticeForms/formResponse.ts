@@ -32,7 +32,7 @@ export function simplifyFormResponse(response: FormResponse): IDataObject {
 		digital_form_title: form?.title ?? null,
 		...pick(response, 'due_at', 'completed_at', 'total_score'),
 		answers_by_title: answersByTitle(response),
-		...pick(response, 'updated_at'),
+		...pick(response, 'created_at', 'updated_at'),
 	};
 }
 
@@ -62,7 +62,7 @@ const formResponseId = field({
 	type: 'resourceLocator',
 	required: true,
 	default: { mode: 'list', value: '' },
-	defaultInVersion1: { mode: 'id', value: '' },
+
 	...pickedFrom(formResponses, {
 		hint: "Search by the patient's whole name, email or date of birth",
 		searchFilterRequired: true,

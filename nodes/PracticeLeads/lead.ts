@@ -17,7 +17,7 @@ import { personEntry } from '../shared/lookup/patients';
 import { picker } from '../shared/lookup/picker';
 import { API } from '../shared/model/api';
 import { firstFailedItem, importBatchIdOf, isImportFinished } from '../shared/model/importBatch';
-import { contactNumber, nameOf } from '../shared/model/people';
+import { phoneNumbers, nameOf } from '../shared/model/people';
 import type { Lead } from '../shared/model/records/people';
 import { pick } from '../shared/model/shape';
 import { checkNamesSomeone } from '../shared/routing/checks';
@@ -33,7 +33,7 @@ import { leadFilters, passesFilters } from './leadFilters';
 export function simplifyLead(record: Lead): IDataObject {
 	return {
 		...pick(record, 'id', 'lead_type', 'first_name', 'last_name', 'email'),
-		phone_number: contactNumber(record),
+		...phoneNumbers(record),
 		...pick(record, 'is_opted_out_of_sms', 'is_signed_up_to_newsletters'),
 		...pick(record, 'gdpr_consent_granted_at', 'gdpr_consent_withdrawn_at'),
 		...pick(record, 'organization_privacy_policy_consent_granted_at'),

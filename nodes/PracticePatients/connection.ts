@@ -33,7 +33,15 @@ function simplifyConnection(record: Connection): IDataObject {
 		organization_name: nameOf(organization),
 		organization_type: organization?.organization_type ?? null,
 		organization_address: organization?.formatted_address ?? null,
-		...pick(record, 'is_active', 'gp_status', 'clinician_id', 'payor_id', 'updated_at'),
+		...pick(
+			record,
+			'is_active',
+			'gp_status',
+			'clinician_id',
+			'payor_id',
+			'created_at',
+			'updated_at',
+		),
 	};
 }
 

@@ -15,7 +15,7 @@ import { patientId } from '../shared/fields/locators';
 import type { ValuesOf } from '../shared/fields/reading';
 import { idQueries } from '../shared/lookup/patients';
 import { API } from '../shared/model/api';
-import { contactNumber } from '../shared/model/people';
+import { phoneNumbers } from '../shared/model/people';
 import type { Patient } from '../shared/model/records/people';
 import { pick } from '../shared/model/shape';
 import { checkNamesSomeone } from '../shared/routing/checks';
@@ -42,13 +42,14 @@ export function simplifyPatient(record: Patient): IDataObject {
 			'sex',
 			'email',
 		),
-		phone_number: contactNumber(record),
+		...phoneNumbers(record),
 		...pick(
 			record,
 			'is_opted_out_of_sms',
 			'nhs_number',
 			'postcode',
 			'patient_number',
+			'created_at',
 			'updated_at',
 		),
 	};

@@ -92,7 +92,6 @@ const itemFields = fields(
 		wire: {
 			expand: (value, { referenceRangeLowerBound }) =>
 				upperBoundOf(value, referenceRangeLowerBound),
-			version1: { expand: (value) => upperBoundOf(value) },
 		},
 	},
 	{

@@ -47,9 +47,8 @@ const periodFields = fields(
 		name: 'endTime',
 		type: 'dateTime',
 		default: '',
-		description:
-			'For a single period, in London time. From version 2 of this node, a day with no time includes that whole day.',
-		wire: { expand: periodEnd, version1: { expand: undefined } },
+		description: 'For a single period, in London time. A day with no time includes that whole day.',
+		wire: { expand: periodEnd },
 	},
 	{
 		displayName: 'Notes',
@@ -83,7 +82,7 @@ const periodFields = fields(
 		type: 'dateTime',
 		default: '',
 		description: 'For a single period, in London time',
-		wire: { expand: rangeStart('start_time', 'endTime'), version1: { expand: undefined } },
+		wire: { expand: rangeStart('start_time', 'endTime') },
 	},
 	{
 		displayName: 'Type',

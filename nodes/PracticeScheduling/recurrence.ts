@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import type { IDataObject } from 'n8n-workflow';
 
 import { Failure } from '../shared/api/failure';
-import { field, fields, inVersion } from '../shared/fields/field';
+import { field, fields } from '../shared/fields/field';
 import type { ValuesOf } from '../shared/fields/reading';
 import { checkAfter } from '../shared/routing/checks';
 import type { Call } from '../shared/routing/operation';
@@ -50,7 +50,7 @@ const ruleFields = fields(
 		],
 		default: 'simple',
 	},
-	...inVersion(2, {
+	{
 		displayName: 'Interval',
 		name: 'recurringIntervalInSeconds',
 		type: 'options',
@@ -58,16 +58,7 @@ const ruleFields = fields(
 		default: WEEK_SECONDS,
 		displayOptions: { show: { recurringStrategy: ['simple'] } },
 		wire: { parse: parseInterval },
-	}),
-	...inVersion(1, {
-		displayName: 'Interval (Seconds)',
-		name: 'recurringIntervalInSeconds',
-		type: 'number',
-		default: WEEK_SECONDS,
-		hint: '604800 is every week, and 1209600 every two weeks',
-		displayOptions: { show: { recurringStrategy: ['simple'] } },
-		wire: { parse: wholeNumberBetween(1) },
-	}),
+	},
 	{
 		displayName: 'Week of the Month',
 		name: 'recurringNthDayInMonth',

@@ -6,7 +6,7 @@ import { checkDateRange } from '../shared/routing/checks';
 import { operation, present } from '../shared/routing/operation';
 import { getMany } from '../shared/routing/reads';
 import { resource } from '../shared/routing/resource';
-import { parseDate, parseRangeStart } from '../shared/values/dates';
+import { parseRangeStart } from '../shared/values/dates';
 import { dateRange, splitDays, withLondonTimes } from './diary';
 import { findSlots } from './findSlots';
 import { firstFreeSlot } from './firstFreeSlot';
@@ -16,8 +16,8 @@ const nextFilters = filters({
 	name: 'fromDate',
 	type: 'dateTime',
 	default: '',
-	description: 'In London time. Version 1 of this node takes only the day.',
-	wire: { parse: parseRangeStart, version1: { parse: parseDate } },
+	description: 'In London time',
+	wire: { parse: parseRangeStart },
 });
 
 export const slot = resource('slot', {

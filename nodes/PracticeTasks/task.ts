@@ -39,7 +39,6 @@ const assignees = field({
 					wire: {
 						expand: (id) => ({ assignee_type: 'staff_member', assignee_id: parseId(id) }),
 						neverBlank: true,
-						version1: { neverBlank: false },
 					},
 				},
 			],

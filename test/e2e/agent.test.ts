@@ -1,5 +1,5 @@
 import { SEED } from '../../sandbox/clinic';
-import { byId, byName, step, taskStep, v2 } from '../support/steps';
+import { byId, byName, step, taskStep } from '../support/steps';
 import type { Step } from '../support/workflows';
 import { fromRows, isN8n2, node, sharedN8n, STEP, usePractices } from './support';
 import { startScriptedModel } from './support/scriptedModel';
@@ -59,9 +59,11 @@ describe.each([2.2, isN8n2 ? 3.1 : 3])('AI Agent %d', (version) => {
 
 	it('sees only the selected fields of a record', async () => {
 		const patientId = byId("={{ $fromAI('id') }}");
-		const tool = v2(
-			step('patient.get', { patientId, output: 'fields', selectedFields: ['first_name'] }),
-		);
+		const tool = step('patient.get', {
+			patientId,
+			output: 'fields',
+			selectedFields: ['first_name'],
+		});
 
 		const { results } = await runAgent(version, tool, [[{ id: SEED.patients.sian }]]);
 

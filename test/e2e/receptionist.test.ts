@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { DateTime } from 'luxon';
 
-import { UNKIND } from '../../sandbox/clinic';
+import { KIND } from '../../sandbox/clinic';
 import { HOUR, stamp } from '../../sandbox/clinic/time';
 import { fetchAndClose } from '../../sandbox/loopback';
 import { until } from '../../sandbox/until';
@@ -58,45 +58,41 @@ describe('the receptionist', () => {
 	const FILE = '13-receptionist.json';
 
 	it.concurrent.each(['north', 'south'])('serves a caller of the %s clinic', (idSalt) =>
-		withTemplateInClinic(
-			FILE,
-			{ idSalt, quirks: idSalt === 'south' ? UNKIND : {} },
-			async (rig) => {
-				const { ids, data } = rig.clinic;
-				const post = await publish(rig);
-				const ask = async (action: string, details = {}) => {
-					const { results, ...rest } = await post({ ...SIAN, action, ...details });
-					expect(rest).toEqual({ status: 200 });
-					return results;
-				};
+		withTemplateInClinic(FILE, { idSalt, quirks: idSalt === 'south' ? {} : KIND }, async (rig) => {
+			const { ids, data } = rig.clinic;
+			const post = await publish(rig);
+			const ask = async (action: string, details = {}) => {
+				const { results, ...rest } = await post({ ...SIAN, action, ...details });
+				expect(rest).toEqual({ status: 200 });
+				return results;
+			};
 
-				expect(await ask('identify')).toEqual([
-					{ match: 'found', id: ids.patients.sian, first_name: 'Siân' },
-				]);
-				expect(await ask('next_visit')).toMatchObject([{ id: ids.bookings.next }]);
-				const slots = await ask('slots', { service: 'vaccination', not_before: DAY.toISODate() });
-				expect(slots.map((slot) => slot.start_time_london)).toEqual(
-					['09:00', '09:00', '09:15'].map(shown),
-				);
+			expect(await ask('identify')).toEqual([
+				{ match: 'found', id: ids.patients.sian, first_name: 'Siân' },
+			]);
+			expect(await ask('next_visit')).toMatchObject([{ id: ids.bookings.next }]);
+			const slots = await ask('slots', { service: 'vaccination', not_before: DAY.toISODate() });
+			expect(slots.map((slot) => slot.start_time_london)).toEqual(
+				['09:00', '09:00', '09:15'].map(shown),
+			);
 
-				const [first, , third] = slots.map((slot) => ({
-					service: slot.service_name,
-					variant: slot.service_variant_name,
-					clinician: slot.clinician_name,
-					start_time: slot.start_time_london,
-				}));
-				const [{ id: booking_id }] = await ask('book', first);
-				await ask('move', { ...third, booking_id });
-				expect(data.bookings.get(booking_id)).toMatchObject({
-					patient_id: ids.patients.sian,
-					location_id: ids.locations.marylebone,
-					start_time: `${DAY.toISODate()}T08:15:00Z`,
-					end_time: `${DAY.toISODate()}T08:30:00Z`,
-				});
-				expect(await ask('cancel', { booking_id })).toMatchObject([{ status: 'canceled' }]);
-				expect(rig.tasks()).toEqual([]);
-			},
-		)(),
+			const [first, , third] = slots.map((slot) => ({
+				service: slot.service_name,
+				variant: slot.service_variant_name,
+				clinician: slot.clinician_name,
+				start_time: slot.start_time_london,
+			}));
+			const [{ id: booking_id }] = await ask('book', first);
+			await ask('move', { ...third, booking_id });
+			expect(data.bookings.get(booking_id)).toMatchObject({
+				patient_id: ids.patients.sian,
+				location_id: ids.locations.marylebone,
+				start_time: `${DAY.toISODate()}T08:15:00Z`,
+				end_time: `${DAY.toISODate()}T08:30:00Z`,
+			});
+			expect(await ask('cancel', { booking_id })).toMatchObject([{ status: 'canceled' }]);
+			expect(rig.tasks()).toEqual([]);
+		})(),
 	);
 
 	it.concurrent(

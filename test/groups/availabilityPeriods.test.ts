@@ -1,9 +1,9 @@
 import { operations } from '../support/catalog';
-import { step, v2 } from '../support/steps';
+import { step } from '../support/steps';
 import { day, at, utc, open, leave } from './diary';
 
 describe('an availability period', () => {
-	const create = (additionalFields) => v2(step('availabilityPeriod.create', { additionalFields }));
+	const create = (additionalFields) => step('availabilityPeriod.create', { additionalFields });
 	const endOf = (later) => `${day(later)}T22:59:59Z`;
 
 	it.each(['create', 'update', 'delete'])('says on %s that its id must be kept', (operation) => {

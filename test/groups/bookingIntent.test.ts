@@ -1,6 +1,6 @@
-import { SEED, UNKIND } from '../../sandbox/clinic';
+import { SEED, KIND } from '../../sandbox/clinic';
 import { operations } from '../support/catalog';
-import { byId, step, taskStep, v2 } from '../support/steps';
+import { byId, step, taskStep } from '../support/steps';
 import { retryExecution } from '../support/workflows';
 import {
 	ROOM,
@@ -20,8 +20,8 @@ import {
 const { patients, variants, clinicians, locations, services, bookings } = SEED;
 
 describe.each([
-	['a kind API', {}],
-	['an unkind API', UNKIND],
+	['a kind API', KIND],
+	['an unkind API', {}],
 ])('against %s', (_, quirks) => {
 	it("books the variant's clinician, place and length, unless others are given", async () => {
 		const { run, stored } = await open(quirks);
@@ -271,7 +271,7 @@ it('refuses every update that changes nothing, and a blank payor or assignee', a
 		const ids = fields
 			.filter(({ required }) => required)
 			.map((field) => [field.name, byId(NOBODYS)]);
-		expect((await run(v2(step(name, Object.fromEntries(ids))))).error.message).toContain(
+		expect((await run(step(name, Object.fromEntries(ids)))).error.message).toContain(
 			'nothing to change',
 		);
 	}
@@ -282,7 +282,7 @@ it('refuses every update that changes nothing, and a blank payor or assignee', a
 
 	expect((await run(missed)).error.message).toContain('nothing to change');
 	expect((await run(noPayor)).error.message).toContain("'Payor' is empty");
-	expect((await run(v2(noAssignee))).error.message).toContain("of 'Assignees' is empty");
+	expect((await run(noAssignee)).error.message).toContain("of 'Assignees' is empty");
 	expect(writes()).toEqual([]);
 	expect((await run(noAssignee)).error).toBeUndefined();
 });
@@ -292,7 +292,7 @@ describe('a dry run', () => {
 	const starts = ({ json }) => json.map((item) => (item.body ?? item).start_time ?? item.error);
 
 	it.each([1, 2])('shows the next free slots that version %i then books', async (version) => {
-		const { run } = await open(UNKIND);
+		const { run } = await open();
 		const rows = [at('09:00', 7), at('09:00'), at('09:00'), at('16:30', 6), at('16:30', 6)];
 		const next = (options) =>
 			run(
@@ -306,7 +306,7 @@ describe('a dry run', () => {
 	});
 
 	it('leaves a short visit the gap that a longer one passed over', async () => {
-		const { run, add } = await open(UNKIND);
+		const { run, add } = await open();
 		add({ service_variant_id: variants.followUp, start_time: utc('08:15') });
 		const serviceVariantId = byId('={{ $json.id }}');
 		const result = await run(
@@ -318,7 +318,7 @@ describe('a dry run', () => {
 	});
 
 	it.each(['create', 'update'])('refuses to %s two visits into one free slot', async (name) => {
-		const { run, add } = await open(UNKIND);
+		const { run, add } = await open();
 		const startTime = '={{ $json.start }}';
 		const options = { dryRun, onlyFreeSlot: true };
 		const rows = ['14:00', '14:00', '14:30'].map((time, index) => ({

@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 
 import { SEED } from '../../sandbox/clinic';
-import { byId, step, v2 } from '../support/steps';
+import { byId, step } from '../support/steps';
 import { useClinic } from '../support/useClinic';
 
 const { patients, variants, clinicians } = SEED;
@@ -20,16 +20,14 @@ export const shown = (time, later = 0) =>
 	`${DAY.plus({ days: later }).toFormat('ccc d LLL yyyy', { locale: 'en-US' })}, ${time}`;
 
 export const book = (parameters = {}) =>
-	v2(
-		step('booking.create', {
-			patientId: byId(patients.sian),
-			serviceVariantId: byId(variants.consultation),
-			startTime: at('10:00'),
-			...parameters,
-		}),
-	);
+	step('booking.create', {
+		patientId: byId(patients.sian),
+		serviceVariantId: byId(variants.consultation),
+		startTime: at('10:00'),
+		...parameters,
+	});
 export const change = (id, updateFields, options = {}) =>
-	v2(step('booking.update', { bookingId: byId(id), updateFields, options }));
+	step('booking.update', { bookingId: byId(id), updateFields, options });
 export const v1 = (each) => ({ ...each, version: 1 });
 
 export async function open(quirks = {}) {

@@ -1,9 +1,9 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { SEED, UNKIND } from '../../sandbox/clinic';
+import { SEED, KIND } from '../../sandbox/clinic';
 import { DAY, londonDate, londonTime, stamp } from '../../sandbox/clinic/time';
 import { FORBIDDEN } from '../support/mishaps';
-import { byId, rowsOf, step, v2 } from '../support/steps';
+import { byId, rowsOf, step } from '../support/steps';
 import { useClinic } from '../support/useClinic';
 import { retryExecution, runStep } from '../support/workflows';
 
@@ -28,13 +28,13 @@ async function useDiary(options?) {
 		...setup,
 		booked: () => clinic.data.bookings.all().slice(before),
 		nextSlot: async (fromDate?: string) =>
-			(await run(v2(step('slot.getNext', { ...slotQuery, filters: { fromDate } })))).json[0],
+			(await run(step('slot.getNext', { ...slotQuery, filters: { fromDate } }))).json[0],
 	};
 }
 
 describe.each([
-	['refuses', {}],
-	['accepts', UNKIND],
+	['refuses', KIND],
+	['accepts', {}],
 ])('where the API %s clashes', (_, quirks) => {
 	it.each([1, 2])('six callers at once get six times on version %d', async (version) => {
 		const { run, booked, sent } = await useDiary({ quirks });
@@ -48,7 +48,7 @@ describe.each([
 		const { run, booked, nextSlot } = await useDiary({ quirks });
 		const { start_time: startTime } = await nextSlot(londonDate(Date.now() + 20 * DAY));
 		const wanted = book({ timing: 'startTime', startTime, options: { onlyFreeSlot: true } });
-		await Promise.all(rowsOf(6).map(() => run(v2(wanted))));
+		await Promise.all(rowsOf(6).map(() => run(wanted)));
 
 		expect(booked()).toHaveLength(1);
 	});
@@ -91,7 +91,7 @@ it('reports a refusal that is no clash', async () => {
 
 describe('a retry days later, when the API has forgotten its keys,', () => {
 	async function retryAfter(...faults) {
-		const { clinic, clock, credentials, run, booked } = await useDiary({ quirks: UNKIND });
+		const { clinic, clock, credentials, run, booked } = await useDiary();
 		faults.forEach((fault) => clinic.faults.add({ ...BOOKINGS, ...fault }));
 		const failed = await run(book());
 		clock.advance(10 * DAY);
@@ -131,7 +131,7 @@ describe("'Not Before'", () => {
 		const { run, booked, nextSlot, first, day } = await useWorkingDay();
 		const fromDate = `${day}T15:10:00`;
 		const found = await nextSlot(fromDate);
-		await run(v2(book({ fromDate })));
+		await run(book({ fromDate }));
 		await run(book({ fromDate }));
 
 		const later = stamp(londonTime(day, '15:30:00'));
@@ -151,7 +151,7 @@ it("sends the slot's room on version 2", async () => {
 	const room_id = '3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b';
 	const body = { ...(await nextSlot()), room_id };
 	clinic.faults.add({ kind: 'reply', path: '/v1/next_availability_slot', status: 200, body });
-	await run(v2(book()));
+	await run(book());
 
 	expect(sent('POST')[0].body).toMatchObject({ room_id });
 });
@@ -168,7 +168,7 @@ it.each(['nextFreeSlot', 'startTime'])(
 		clinic.faults.add({ ...reply, path: '/v1/availability_slots', body: { data: [slot] } });
 		const additionalFields = { locationId: byId(elsewhere) };
 		const options = { onlyFreeSlot: true };
-		await run(v2(book({ timing, startTime: slot.start_time, additionalFields, options })));
+		await run(book({ timing, startTime: slot.start_time, additionalFields, options }));
 
 		expect(sent('POST')[0].body).toMatchObject({ location_id: elsewhere });
 		expect(sent('POST')[0].body).not.toHaveProperty('room_id');
@@ -176,7 +176,7 @@ it.each(['nextFreeSlot', 'startTime'])(
 );
 
 it('takes no slot that has passed, even if the API offers it', async () => {
-	const { clinic, run, booked, nextSlot } = await useDiary({ quirks: UNKIND });
+	const { clinic, run, booked, nextSlot } = await useDiary();
 	const [start_time, end_time] = [120_000, 60_000].map((ago) => stamp(Date.now() - ago));
 	const body = { ...(await nextSlot()), start_time, end_time };
 	clinic.faults.add({ kind: 'reply', path: '/v1/next_availability_slot', status: 200, body });
@@ -186,7 +186,7 @@ it('takes no slot that has passed, even if the API offers it', async () => {
 });
 
 it('repeats the slot of an unconfirmed try where the client may not read bookings', async () => {
-	const { clinic, credentials, run, booked } = await useDiary({ quirks: UNKIND });
+	const { clinic, credentials, run, booked } = await useDiary();
 	const booking = book({ fromDate: londonDate(Date.now() + 20 * DAY) });
 	clinic.faults.add({ kind: 'errorAfter', ...BOOKINGS });
 	clinic.faults.add({ kind: 'gatewayHtml', ...BOOKINGS, times: 7 });
@@ -197,7 +197,7 @@ it('repeats the slot of an unconfirmed try where the client may not read booking
 });
 
 it("moves one clinician's visits in turn, also where one names its variant, which is another's", async () => {
-	const { clinic, run, nextSlot } = await useDiary({ quirks: UNKIND });
+	const { clinic, run, nextSlot } = await useDiary();
 	const { start_time: startTime } = await nextSlot(londonDate(Date.now() + 20 * DAY));
 	const moves = [SEED.variants.consultation, SEED.variants.skinFollowUp].map((variant, at) => {
 		const { id } = clinic.act.addBooking({
@@ -207,7 +207,7 @@ it("moves one clinician's visits in turn, also where one names its variant, whic
 		});
 		const updateFields = { startTime, serviceVariantId: byId(variant) };
 		const options = { onlyFreeSlot: true };
-		return v2(step('booking.update', { bookingId: byId(id), updateFields, options }));
+		return step('booking.update', { bookingId: byId(id), updateFields, options });
 	});
 	const body = { data: [await nextSlot(String(startTime))] };
 	clinic.faults.add({ kind: 'reply', path: '/v1/availability_slots', status: 200, body, times: 2 });
@@ -235,7 +235,7 @@ it.each([1, 2])('books for two clinicians at once at %d requests a minute', asyn
 });
 
 it('keeps its key after a crash, although the search for a slot is refused once', async () => {
-	const { clinic, run, booked } = await useDiary({ quirks: UNKIND });
+	const { clinic, run, booked } = await useDiary();
 	const origin = { establishedAt: 1, resumeToken: 'same' };
 	await run(book(), { origin });
 	clinic.faults.add({ ...FORBIDDEN, status: 404, path: '/v1/next_availability_slot' });
@@ -247,15 +247,13 @@ it('keeps its key after a crash, although the search for a slot is refused once'
 });
 
 it("does not take the patient's visit for another service for an unconfirmed one", async () => {
-	const { clinic, credentials, run, booked } = await useDiary({ quirks: UNKIND });
-	const both = v2(
-		book({
-			timing: 'startTime',
-			startTime: stamp(Date.now() + 40 * DAY),
-			serviceVariantId: byId('={{ $json.variant }}'),
-			additionalFields: { clinicianId: byId(SEED.clinicians.okafor) },
-		}),
-	);
+	const { clinic, credentials, run, booked } = await useDiary();
+	const both = book({
+		timing: 'startTime',
+		startTime: stamp(Date.now() + 40 * DAY),
+		serviceVariantId: byId('={{ $json.variant }}'),
+		additionalFields: { clinicianId: byId(SEED.clinicians.okafor) },
+	});
 	const rows = [{ variant: SEED.variants.consultation }, { variant: SEED.variants.skinFollowUp }];
 	clinic.faults.add({ kind: 'gatewayHtml', ...BOOKINGS, skip: 1, times: 8 });
 	await retryExecution(credentials, await run(both, { rows }), both);

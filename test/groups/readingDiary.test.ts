@@ -1,23 +1,23 @@
 import { DateTime } from 'luxon';
 import { NodeHelpers } from 'n8n-workflow';
 
-import { SEED, UNKIND } from '../../sandbox/clinic';
+import { SEED } from '../../sandbox/clinic';
 import { nodeTypes } from '../support/nodeTypes';
-import { byId, byName, step, v2 } from '../support/steps';
+import { byId, byName, step } from '../support/steps';
 import { nodeFor, workflowOf } from '../support/workflows';
 import { london, day, at, utc, shown, book, v1, open } from './diary';
 
 const { patients, variants, clinicians, bookings } = SEED;
 
 describe('Get Many', () => {
-	const list = (parameters) => v2(step('booking.getAll', parameters));
+	const list = (parameters) => step('booking.getAll', parameters);
 	const range = { startTimeFrom: day(), startTimeTo: day(40) };
 
 	it('reads the same $today at both ends as that whole day, for payments too', async () => {
 		const { run, sent } = await open();
 		const today = '={{ $today }}';
 		await run(list({ startTimeFrom: today, startTimeTo: today }));
-		await run(v2(step('payment.getAll', { filters: { paidAtFrom: today, paidAtTo: today } })));
+		await run(step('payment.getAll', { filters: { paidAtFrom: today, paidAtTo: today } }));
 
 		const written = DateTime.now().setZone('America/New_York').toISODate();
 		const start = DateTime.fromISO(written, { zone: 'Europe/London' });
@@ -73,7 +73,7 @@ describe('Get Many', () => {
 
 describe('Booking > Find', () => {
 	const find = (parameters = {}) =>
-		v2(step('booking.find', { patientId: byId(patients.wei), ...parameters }));
+		step('booking.find', { patientId: byId(patients.wei), ...parameters });
 
 	it.each([
 		['next', 1],
@@ -109,18 +109,16 @@ describe('Booking > Find', () => {
 
 describe('slots', () => {
 	const find = (service, filters, limit = 3) =>
-		v2(
-			step('slot.find', {
-				serviceId: byName(service),
-				limit,
-				filters: { notBefore: day(), ...filters },
-			}),
-		);
+		step('slot.find', {
+			serviceId: byName(service),
+			limit,
+			filters: { notBefore: day(), ...filters },
+		});
 	const summary = ({ json }) =>
 		json.map((slot) => `${slot.start_time_london} ${slot.clinician_name}`);
 
 	it('are merged across clinicians where the variant has none, and can be booked as they are', async () => {
-		const { run, add } = await open(UNKIND);
+		const { run, add } = await open();
 		add({ start_time: utc('08:00') });
 		const found = await run(find('Vaccination', {}));
 

@@ -64,3 +64,6 @@ export const nodeTypes: INodeTypes = {
 	getByNameAndVersion: find,
 	getKnownTypes: () => ({}),
 };
+
+export const newestVersionOf = (type: string) =>
+	Math.max(...[find(type).description.version].flat());

@@ -29,11 +29,6 @@ export function step(name: string, parameters: IDataObject = {}) {
 	return { node, parameters: { resource, operation, ...parameters } };
 }
 
-/** The same step on version 2 of its node. */
-export function v2<Step>(step: Step) {
-	return { ...step, version: 2 };
-}
-
 /** A resource locator in its By ID mode. */
 export function byId(value: unknown) {
 	return { __rl: true, mode: 'id', value } as IDataObject;

@@ -12,13 +12,13 @@ import { createRunExecutionData, Workflow } from 'n8n-workflow';
 
 import type { Credentials } from './n8nHost';
 import { additionalDataFor } from './n8nHost';
-import { nodeTypes, PACKAGE } from './nodeTypes';
+import { newestVersionOf, nodeTypes, PACKAGE } from './nodeTypes';
 
 export interface Step {
 	/** Such as `practiceTasks`. */
 	node: string;
 	parameters: IDataObject;
-	/** The node's version; 1 by default. */
+	/** The node's version; the newest by default. */
 	version?: number;
 }
 
@@ -37,15 +37,12 @@ export interface RunOptions {
 
 const NODE_NAME = 'Node';
 
-export function nodeFor(
-	{ node, parameters, version = 1 }: Step,
-	settings: Partial<INode> = {},
-): INode {
+export function nodeFor({ node, parameters, version }: Step, settings: Partial<INode> = {}): INode {
 	return {
 		id: 'node-under-test',
 		name: NODE_NAME,
 		type: `${PACKAGE}.${node}`,
-		typeVersion: version,
+		typeVersion: version ?? newestVersionOf(node),
 		position: [0, 0],
 		parameters: structuredClone(parameters) as INodeParameters,
 		credentials: { practicePlatformOAuth2Api: { id: '1', name: 'Clinic' } },

@@ -78,18 +78,18 @@ async function freePlace(call: Change, change: Visit, before: Visit): Promise<Vi
 }
 
 export async function completeChange(call: Change): Promise<IDataObject> {
-	const { api, values, settings, follows, write } = call;
-	const isCompleted = follows('completesBookings') || settings.onlyFreeSlot;
+	const { api, values, settings, write } = call;
+
 	const hasConsequences =
 		values.start_time || values.service_variant_id || values.is_remote === false;
-	const dependsOnVisit = isCompleted && (hasConsequences || settings.onlyFreeSlot);
+	const dependsOnVisit = hasConsequences || settings.onlyFreeSlot;
 	const current =
 		dependsOnVisit || settings.expectedPatientId ? await readBooking(call) : undefined;
 	const service = await serviceOfVariant(api, values);
 	if (!current || !dependsOnVisit) return service;
 
 	const now = visitOf(current);
-	if (write.mayBeStored && !keepsStart(values, now)) checkNotPast(values, settings, follows);
+	if (write.mayBeStored && !keepsStart(values, now)) checkNotPast(values, settings);
 	const complete = async (before: Visit): Promise<Visit> => await consequences(api, values, before);
 	const place = settings.onlyFreeSlot
 		? await freePlace(call, { ...values, ...(await complete(now)) }, now)

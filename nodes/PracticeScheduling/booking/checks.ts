@@ -1,6 +1,5 @@
 import { Failure } from '../../shared/api/failure';
 import type { SettingsOf, ValuesOf } from '../../shared/fields/reading';
-import type { Follows } from '../../shared/model/versions';
 import { checkAfter } from '../../shared/routing/checks';
 import { londonTime } from '../../shared/values/dates';
 import { epochMs, MINUTE_MS } from '../diary';
@@ -11,37 +10,27 @@ import type { Visit } from './variants';
 /** `$now`, for a patient who walks in, has just passed by the time it is checked. */
 const GRACE_MS = MINUTE_MS;
 
-export function checkNotPast(
-	{ start_time }: Visit,
-	{ allowPast }: { allowPast?: boolean },
-	follows: Follows,
-): void {
+export function checkNotPast({ start_time }: Visit, { allowPast }: { allowPast?: boolean }): void {
 	const hasPassed = epochMs(start_time) < Date.now() - GRACE_MS;
-	if (!hasPassed || allowPast || !follows('refusesPastStart')) return;
+	if (!hasPassed || allowPast) return;
 	throw new Failure(
 		`'Start Time' has passed: it is ${londonTime(start_time)} in London`,
 		"Correct it. To record an earlier visit, switch on 'Allow Past Start' under 'Options'.",
 	);
 }
 
-function checkTimes(
-	visit: Visit,
-	settings: { allowPast?: boolean },
-	follows: Follows,
-	mayBeStored: boolean,
-): void {
+function checkTimes(visit: Visit, settings: { allowPast?: boolean }, mayBeStored: boolean): void {
 	checkAfter(visit, ['start_time', 'Start Time'], ['end_time', 'End Time']);
-	if (!mayBeStored) checkNotPast(visit, settings, follows);
+	if (!mayBeStored) checkNotPast(visit, settings);
 }
 
 export function checkNewBooking(
 	values: ValuesOf<typeof createFields>,
 	settings: SettingsOf<typeof createFields>,
-	follows: Follows,
 	mayBeStored: boolean,
 ): void {
 	const { timing } = settings;
-	checkTimes(values, settings, follows, mayBeStored);
+	checkTimes(values, settings, mayBeStored);
 	if (timing === 'recall' && values.status && values.status !== 'awaiting_recall') {
 		throw new Failure("A recall has no 'Status' to choose", "Remove it from 'Additional Fields'.");
 	}
@@ -53,9 +42,8 @@ export function checkNewBooking(
 export function checkChange(
 	values: ValuesOf<typeof changeFields>,
 	settings: SettingsOf<typeof changeFields>,
-	follows: Follows,
 	mayBeStored: boolean,
 ): void {
 	checkExtraFields(values, settings);
-	checkTimes(values, settings, follows, mayBeStored);
+	checkTimes(values, settings, mayBeStored);
 }

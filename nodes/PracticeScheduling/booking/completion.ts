@@ -10,15 +10,15 @@ import type { createFields } from './fields';
 import { fromNextSlot } from './nextFreeSlot';
 import { requireFreeSlot } from './onlyFreeSlot';
 import type { Visit } from './variants';
-import { fromVariant, leftOpen, serviceOfVariant } from './variants';
+import { fromVariant, leftOpen } from './variants';
 
 type NewBooking = CallOf<typeof createFields>;
 
 /** Refuses a set time that cannot be booked, and gives the place of its slot if one was asked for. */
 async function vetSetTime(call: NewBooking, visit: Visit): Promise<Slot> {
-	const { settings, follows, write } = call;
+	const { settings, write } = call;
 	const { start_time, clinician_id } = visit;
-	if (write.mayBeStored) checkNotPast(visit, settings, follows);
+	if (write.mayBeStored) checkNotPast(visit, settings);
 
 	const slot: Slot | Failure = settings.onlyFreeSlot
 		? await settle(async () => await requireFreeSlot(call, visit))
@@ -36,15 +36,13 @@ async function vetSetTime(call: NewBooking, visit: Visit): Promise<Slot> {
 }
 
 export async function completeNewBooking(call: NewBooking): Promise<IDataObject> {
-	const { api, values, settings, follows } = call;
+	const { api, values, settings } = call;
 	const { timing = 'startTime' } = settings;
 	const slot = timing === 'nextFreeSlot' ? ((await fromNextSlot(call)) as Visit) : {};
 	const visit = { ...values, ...slot };
-	const isCompleted =
-		follows('completesBookings') || (timing === 'startTime' && settings.onlyFreeSlot);
-	const variant = await (isCompleted ? fromVariant : serviceOfVariant)(api, visit);
-	const place =
-		isCompleted && timing === 'startTime' ? await vetSetTime(call, { ...visit, ...variant }) : {};
+
+	const variant = await fromVariant(api, visit);
+	const place = timing === 'startTime' ? await vetSetTime(call, { ...visit, ...variant }) : {};
 	return {
 		...(timing === 'recall' && { status: 'awaiting_recall' }),
 		...slot,

@@ -6,15 +6,7 @@ import {
 	updateFields,
 	writeOptions,
 } from '../../shared/fields/common';
-import {
-	clearable,
-	field,
-	fields,
-	graded,
-	inVersion,
-	required,
-	shownWhen,
-} from '../../shared/fields/field';
+import { clearable, field, fields, graded, required, shownWhen } from '../../shared/fields/field';
 import {
 	bookingId,
 	clinicianId,
@@ -69,14 +61,14 @@ const expectedPatientId = field({
 });
 
 const timeOptions = fields(
-	...inVersion(2, {
+	{
 		displayName: 'Allow Past Start',
 		name: 'allowPast',
 		type: 'boolean',
 		default: false,
 		description: 'Whether to accept a start that has passed, as when recording an earlier visit',
 		wire: { local: true },
-	}),
+	},
 	{
 		displayName: 'Only a Free Slot',
 		name: 'onlyFreeSlot',
@@ -182,9 +174,8 @@ export const createFields = fields(
 		name: 'fromDate',
 		type: 'dateTime',
 		default: '',
-		description:
-			'In London time. Leave it empty to start from now. Version 1 of this node takes only the day.',
-		wire: { local: true, parse: parseRangeStart, version1: { parse: parseDate } },
+		description: 'In London time. Leave it empty to start from now. ',
+		wire: { local: true, parse: parseRangeStart },
 	}),
 	...shownWhen('timing', ['recall'], required(recallDueDate)),
 	alwaysNotifyPatient,
@@ -197,16 +188,10 @@ export const getFields = fields(required(bookingId), simplify, options(expectedP
 
 export const changeFields = fields(
 	required(bookingId),
-	...inVersion(1, alwaysNotifyPatient, {
-		displayName:
-			"This version of the node sends 'Notify Patient' with every update, and the booking keeps it: left off, it also stops the patient's later emails about this booking. A newly added node sends it only when you set it.",
-		name: 'notifyNotice',
-		type: 'notice',
-		default: '',
-	}),
+
 	updateFields(
 		...visitFields,
-		...inVersion(2, notifyPatient),
+		notifyPatient,
 		startTime,
 		recallDueDate,
 		serviceId,

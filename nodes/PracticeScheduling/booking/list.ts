@@ -3,7 +3,7 @@ import type { IDataObject } from 'n8n-workflow';
 import { Failure } from '../../shared/api/failure';
 import { timeWindows } from '../../shared/api/windows';
 import { filters, listOptions, paging, simplify } from '../../shared/fields/common';
-import { fields, inVersion, required } from '../../shared/fields/field';
+import { fields, required } from '../../shared/fields/field';
 import { clinicianId, patientId } from '../../shared/fields/locators';
 import { rangeEnd, rangeStart } from '../../shared/fields/ranges';
 import type { SettingsOf, ValuesOf } from '../../shared/fields/reading';
@@ -41,8 +41,8 @@ const unlessRecalls = {
 };
 
 const listFields = fields(
-	...inVersion(1, from, to),
-	...inVersion(2, required({ ...from, ...unlessRecalls }), required({ ...to, ...unlessRecalls })),
+	required({ ...from, ...unlessRecalls }),
+	required({ ...to, ...unlessRecalls }),
 	...paging,
 	filters(
 		clinicianId,

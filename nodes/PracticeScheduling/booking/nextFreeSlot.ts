@@ -4,7 +4,7 @@ import type { ApiClient } from '../../shared/api/client';
 import { Failure, settle } from '../../shared/api/failure';
 import type { Slot } from '../../shared/model/records/scheduling';
 import type { CallOf } from '../../shared/routing/operation';
-import { parseRangeStart, timestamp } from '../../shared/values/dates';
+import { timestamp } from '../../shared/values/dates';
 import { epochMs } from '../diary';
 import { firstFreeSlot } from '../firstFreeSlot';
 import { noteTaken, takenUntil } from './dryRunDiary';
@@ -37,8 +37,7 @@ async function findSlot(call: NewBooking): Promise<Slot> {
 		);
 	}
 	const query = { clinician_id, service_variant_id: values.service_variant_id };
-	// Version 1 gives a day.
-	const from = settings.fromDate ? parseRangeStart(settings.fromDate) : timestamp(Date.now());
+	const from = settings.fromDate ?? timestamp(Date.now());
 	const notBefore = takenUntil(api, { ...query, start_time: from }) ?? settings.fromDate;
 	const slot = await firstOpenSlot(api, query, notBefore);
 	const { start_time, end_time, service_id, location_id, room_id } = slot;
@@ -47,7 +46,7 @@ async function findSlot(call: NewBooking): Promise<Slot> {
 		// The variant has nothing free on the way to its slot, so later rows need not look there.
 		noteTaken(api, { ...query, start_time: from, end_time });
 	}
-	const room = call.follows('completesBookings') && !isElsewhere(values, slot) && { room_id };
+	const room = !isElsewhere(values, slot) && { room_id };
 	return { clinician_id, start_time, end_time, service_id, location_id, ...room };
 }
 

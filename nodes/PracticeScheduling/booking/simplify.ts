@@ -31,6 +31,7 @@ export function simplifyBooking(booking: Booking): IDataObject {
 			'notify_patient',
 			'cancellation_reason',
 			'recall_due_date',
+			'created_at',
 			'updated_at',
 		),
 	};

@@ -98,7 +98,7 @@ export const idempotencyKey = field({
 	placeholder: 'e.g. {{ $json.event_id }}',
 	description:
 		'Makes this write happen only once, even across runs of the workflow. Each row needs its own value: a second row with the same value is not written. Retries are safe without it.',
-	wire: { local: true, neverBlank: true, version1: { neverBlank: false } },
+	wire: { local: true, neverBlank: true },
 });
 
 export const dryRun = field({

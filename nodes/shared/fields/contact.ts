@@ -1,4 +1,4 @@
-import { parseDateOfBirth, parseUncheckedDateOfBirth } from '../values/birthDates';
+import { parseDateOfBirth } from '../values/birthDates';
 import { parseCountry } from '../values/countries';
 import { parseDialCountry, parsePhone } from '../values/phones';
 import { isBlank, parseEmail } from '../values/text';
@@ -82,7 +82,7 @@ const reachFields = fields(
 		default: '',
 		placeholder: 'e.g. 03/04/1985',
 		description: 'Day first, with the year in full',
-		wire: { parse: parseDateOfBirth, version1: { parse: parseUncheckedDateOfBirth } },
+		wire: { parse: parseDateOfBirth },
 	},
 	{
 		displayName: 'Email',

@@ -16,7 +16,7 @@ export interface Wire {
 	/** A filter that names someone. Blank, it is refused, since leaving it out would list everyone. */
 	identifies?: true;
 	/** It is optional, but once added it must have a value, since leaving it out would go unnoticed. */
-	neverBlank?: boolean;
+	neverBlank?: true;
 	/** A blank counts as its default, since leaving it out would not be the safe choice. */
 	blankIsDefault?: true;
 	/** The API reads it as HTML, or may do. */
@@ -25,8 +25,6 @@ export interface Wire {
 	clearable?: true;
 	/** By default the grade of its operation. */
 	grade?: Grade;
-	/** What version 1 of the node does in place of the above. */
-	version1?: Omit<Wire, 'version1'>;
 }
 
 export interface FieldGroup {
@@ -40,8 +38,6 @@ export interface Field extends Omit<INodeProperties, 'options'> {
 	wire?: Wire;
 	/** What fills a locator's list. */
 	picker?: Picker;
-	/** What version 1 of the node has in place of `default`. It also works inside a collection. */
-	defaultInVersion1?: INodeProperties['default'];
 }
 
 /** Keeps a declaration's own type, from which `reading.ts` works out that of its value. */
@@ -90,14 +86,6 @@ export function shownWhen<const F extends Field[]>(
 			show: { [name]: values, ...field.displayOptions?.show },
 		},
 	}));
-}
-
-/** For fields whose label, default or presence differs between the node's versions. */
-export function inVersion<const F extends Field[]>(
-	version: 1 | 2,
-	...fields: F
-): Array<F[number] & { displayOptions: object }> {
-	return shownWhen('@version', [version], ...fields);
 }
 
 /** n8n lists a collection's fields in the order given, and users look them up by label. */

@@ -61,7 +61,7 @@ export const bookingId = field({
 	name: 'bookingId',
 	type: 'resourceLocator',
 	default: { mode: 'list', value: '' },
-	defaultInVersion1: { mode: 'id', value: '' },
+
 	...pickedFrom(bookings, {
 		hint: "Lists the next 30 days. Type a patient's whole name for their other visits and recalls.",
 	}),
@@ -109,7 +109,7 @@ export const payorId = field({
 	description: 'Who pays for this patient',
 	typeOptions: { loadOptionsDependsOn: ['patientId.value', 'bookingId.value'] },
 	...pickedFrom(payors),
-	wire: { neverBlank: true, version1: { neverBlank: false } },
+	wire: { neverBlank: true },
 });
 
 export const listId = field({

@@ -1,5 +1,5 @@
 import type { Field } from './field';
-import { field, inVersion, shownWhen } from './field';
+import { field, shownWhen } from './field';
 
 export const output = field({
 	displayName: 'Output',
@@ -13,7 +13,7 @@ export const output = field({
 	],
 	default: 'simplified',
 	description: 'How much of each record the model gets to see',
-	displayOptions: { hide: { simplify: [false] } },
+
 	wire: { local: true, blankIsDefault: true },
 });
 
@@ -39,10 +39,7 @@ function labelOf(key: string): string {
 		.join(' ');
 }
 
-/**
- * In an AI tool, Output takes the place of Simplify. A version 1 tool keeps its switch beside it,
- * since saved workflows may have turned that off.
- */
+/** In an AI tool, Output takes the place of Simplify. */
 export function withOutputChoice(fields: Field[], keys: string[]): Field[] {
 	const options = keys
 		.filter((key) => key !== 'id')
@@ -52,7 +49,7 @@ export function withOutputChoice(fields: Field[], keys: string[]): Field[] {
 		each.name === 'simplify'
 			? [
 					...shownWhen('@tool', [false], each),
-					...shownWhen('@tool', [true], ...inVersion(1, each), output, {
+					...shownWhen('@tool', [true], output, {
 						...selectedFields,
 						options,
 					}),

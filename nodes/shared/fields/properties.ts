@@ -1,23 +1,10 @@
 import type { INodeProperties, INodeType } from 'n8n-workflow';
 
 import type { Field } from './field';
-import { childrenOf, inVersion, shownWhen } from './field';
+import { childrenOf, shownWhen } from './field';
 
 function descendants(fields: Field[]): Field[] {
 	return fields.flatMap((field) => [field, ...descendants(childrenOf(field))]);
-}
-
-function withVersion1Defaults(field: Field): Field {
-	return {
-		...field,
-		default: field.defaultInVersion1 ?? field.default,
-		...(field.type === 'collection' && { options: childrenOf(field).map(withVersion1Defaults) }),
-	};
-}
-
-function forEachVersion(field: Field): Field[] {
-	if (descendants([field]).every((each) => each.defaultInVersion1 === undefined)) return [field];
-	return [...inVersion(1, withVersion1Defaults(field)), ...inVersion(2, field)];
 }
 
 /**
@@ -32,7 +19,7 @@ export function propertiesByChoice(
 	for (const [choice, fields] of choices) {
 		// Each choice's fields stay in their own order.
 		let next = 0;
-		for (const field of fields.flatMap(forEachVersion)) {
+		for (const field of fields) {
 			const looks = JSON.stringify(field);
 			const known = merged.slice(next).find((each) => each.looks === looks);
 			const entry = known ?? { field, looks, choices: [] };

@@ -1,4 +1,4 @@
-import type { IDataObject, INode, INodePropertyOptions, INodeTypeDescription } from 'n8n-workflow';
+import type { IDataObject, INode, INodeTypeDescription } from 'n8n-workflow';
 import { NodeHelpers } from 'n8n-workflow';
 
 import type { Sender } from '../api/client';
@@ -196,30 +196,13 @@ function readField(target: Target, field: Field, raw: unknown, place: Place): vo
 	else if (field.type !== 'notice') readValue(target, field, raw, place);
 }
 
-type Part = Field | FieldGroup | INodePropertyOptions;
-
-function asInVersion<P extends Part>(version: number, parts: P[]): P[] {
-	return parts.flatMap((part): P | P[] => {
-		if ('values' in part) return { ...part, values: asInVersion(version, part.values) };
-		if (!('type' in part)) return part;
-		const { wire, options, displayOptions } = part;
-		if (displayOptions?.show?.['@version']?.includes(version) === false) return [];
-		return {
-			...part,
-			wire: { ...wire, ...(version === 1 && wire?.version1) },
-			options: options && asInVersion(version, options),
-		};
-	});
-}
-
-/** The fields that the editor shows for the node's current choices, as its version reads them. */
+/** The fields that the editor shows for the node's current choices. */
 export function visibleFields(node: INode, fields: Field[]): Field[] {
 	// Of a node's description, n8n reads only the name here, to tell whether it is an AI tool.
 	const description = { name: node.type } as INodeTypeDescription;
-	const shown = fields.filter((field) =>
+	return fields.filter((field) =>
 		NodeHelpers.displayParameter(node.parameters, field, node, description),
 	);
-	return asInVersion(node.typeVersion, shown);
 }
 
 /** Checks and converts the fields' values, or fails naming the first that cannot be sent. */

@@ -157,7 +157,7 @@ export function createMany<const F extends Field[], Key extends RecordKey>({
 		const imports: FinishedImports = new Map();
 
 		const outcomeFor = async (call: Call<object>): Promise<Outcome> => {
-			if (call.settings.dryRun) return unsent(call, payloadOf(call));
+			if (call.settings.dryRun) return await unsent(call, payloadOf(call));
 			const failed = Array.isArray(sent) && sent[due.indexOf(call)];
 			const kept = keptResponse(call, endpoint);
 			if (failed) return failed;

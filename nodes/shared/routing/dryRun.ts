@@ -9,13 +9,16 @@ function withoutFiles(_: string, value: unknown): unknown {
 }
 
 /** What a dry run outputs in place of sending `body`. */
-export function unsent({ operation: { endpoint }, ids }: Call<object>, body?: IDataObject): Output {
-	return {
+export async function unsent(
+	{ operation: { endpoint }, ids }: Call<object>,
+	body?: IDataObject,
+): Promise<Output> {
+	return await Promise.resolve({
 		json: {
 			dry_run: true,
 			method: endpoint.method,
 			path: pathTo(endpoint, ids),
 			body: body ? (JSON.parse(JSON.stringify(body, withoutFiles)) as IDataObject) : null,
 		},
-	};
+	});
 }

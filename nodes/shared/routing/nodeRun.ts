@@ -9,11 +9,11 @@ import { actionRetryPolicy } from '../api/retry';
 import { pause } from '../api/waiting';
 import { resolveNames } from '../fields/byName';
 import type { Field } from '../fields/field';
+import { wasNeverSet } from '../fields/migrations';
 import { readFields, visibleFields } from '../fields/read';
 import { idNames } from '../model/endpoint';
 import { recordOf, stringOf } from '../model/json';
-import type { Follows } from '../model/versions';
-import { rulesOf } from '../model/versions';
+
 import { checkChangesSomething } from './checks';
 import type { InputItem, RunContext } from './inputItem';
 import type { WriteLedger } from './once/ledger';
@@ -45,7 +45,7 @@ function jobOf(context: RunContext): Job {
 export class NodeRun {
 	readonly node: INode;
 	readonly isWrite: boolean;
-	readonly follows: Follows;
+
 	private readonly fields: Field[];
 	readonly ledger: WriteLedger;
 	private readonly clients = new Map<string, ApiClient>();
@@ -55,17 +55,17 @@ export class NodeRun {
 		readonly operation: Operation,
 	) {
 		this.node = context.getNode();
-		this.follows = rulesOf(this.node.typeVersion);
+
 		this.isWrite = operation.endpoint.method !== 'GET';
 		this.fields = visibleFields(this.node, operation.fields).filter(
-			({ type }) => type !== 'notice',
+			(field) => field.type !== 'notice' && !wasNeverSet(this.node, field),
 		);
-		this.ledger = openLedger(context, this.follows);
+		this.ledger = openLedger(context);
 	}
 
 	/** Everything that can be checked before the operation runs is checked here. */
 	async prepare(item: InputItem): Promise<Call> {
-		const { context, operation, follows } = this;
+		const { context, operation } = this;
 		const { endpoint } = operation;
 		const reading = readFields(this.fields, ({ name }) => item.parameter(name));
 		if (reading.names.length > 0) await resolveNames(await this.clientFor(item), reading);
@@ -81,9 +81,9 @@ export class NodeRun {
 		const isKept = this.isWrite && !settings.dryRun && !operation.runAll;
 		const write = isKept ? await this.ledger.open(item.index, intent) : freshWrite(intent);
 
-		if (follows('refusesEmptyUpdate')) checkChangesSomething(endpoint, values);
-		operation.check?.(values, settings, follows, write.mayBeStored);
-		return { context, operation, item, api, write, follows, ids, values, settings, fileBytes };
+		checkChangesSomething(endpoint, values);
+		operation.check?.(values, settings, write.mayBeStored);
+		return { context, operation, item, api, write, ids, values, settings, fileBytes };
 	}
 
 	/** Applies the Batching setting, which n8n itself applies only in its routing engine. */

@@ -23,7 +23,7 @@ import type { SettingsOf, ValuesOf } from '../fields/reading';
 import type { Endpoint, PathIds } from '../model/endpoint';
 import type { ApiRecord } from '../model/records/common';
 import { asSent, pick } from '../model/shape';
-import type { Follows } from '../model/versions';
+
 import type { InputItem, RunContext } from './inputItem';
 import type { ItemWrite } from './once/itemWrite';
 
@@ -59,7 +59,7 @@ export interface Call<Values = IDataObject, Settings = unknown> {
 	item: InputItem;
 	api: ApiClient;
 	write: ItemWrite;
-	follows: Follows;
+
 	ids: PathIds;
 	/** What goes into the path, and into the body or the query. */
 	values: Values;
@@ -78,7 +78,7 @@ export interface Declaration<F extends Field[], R> {
 	check?: (
 		values: ValuesOf<NoInfer<F>>,
 		settings: SettingsOf<NoInfer<F>>,
-		follows: Follows,
+
 		/** An earlier try may have written the item, so the passing of time must not refuse it. */
 		mayBeStored: boolean,
 	) => void;
@@ -89,7 +89,7 @@ export interface Declaration<F extends Field[], R> {
 export interface Operation {
 	endpoint: Endpoint<ApiRecord>;
 	fields: Field[];
-	check?(values: IDataObject, settings: IDataObject, follows: Follows, mayBeStored: boolean): void;
+	check?(values: IDataObject, settings: IDataObject, mayBeStored: boolean): void;
 	simplify?(record: ApiRecord): IDataObject;
 	run(call: Call): Promise<Outcome[]>;
 	/** Sends many items in one request, and gives one outcome for each. */

@@ -1,5 +1,6 @@
 import type { INodeProperties, INodePropertyOptions, INodePropertyRouting } from 'n8n-workflow';
 
+import { withSavedFields } from '../fields/migrations';
 import type { Operation } from './operation';
 import { operationOf } from './operation';
 
@@ -21,7 +22,9 @@ export function resource<const Name extends string>(
 ): Resource {
 	const operations = dropdown.options.flatMap(({ value, routing }) => {
 		const operation = operationOf(routing);
-		return operation ? [[value, operation] as const] : [];
+		if (!operation) return [];
+		const fields = withSavedFields(name, operation.fields);
+		return [[value, { ...operation, fields }] as const];
 	});
 	return { name, dropdown, operations: new Map(operations) };
 }

@@ -65,8 +65,7 @@ async function runAll(run: NodeRun, items: InputItem[]): Promise<INodeExecutionD
 
 async function runOneByOne(run: NodeRun, items: InputItem[]): Promise<INodeExecutionData[]> {
 	const output = new RunOutput(run);
-	const checksFirst = run.follows('checksAllItemsFirst') && !run.context.continueOnFail();
-	const prepared = checksFirst ? await prepareAll(run, items, output) : [];
+	const prepared = run.context.continueOnFail() ? [] : await prepareAll(run, items, output);
 	const produced: INodeExecutionData[][] = [];
 	for (const item of items) {
 		await run.pauseBetweenBatches(item);

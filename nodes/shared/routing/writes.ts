@@ -9,16 +9,16 @@ import { asSent } from '../model/shape';
 import { unsent } from './dryRun';
 import { noteImport } from './imports';
 import { earlierTryFailed, isKeyReused } from './once/itemWrite';
-import type { Call, CallOf, Declaration, Outcome } from './operation';
+import type { Call, CallOf, Declaration, Outcome, Output } from './operation';
 import { operation, payloadOf, present } from './operation';
-import { inTurn } from './turns';
+
 import { bodyWithFiles } from './uploads';
 
 /** How a write competes with others for something that only one can have, such as a free slot. */
 export interface Contest<R> {
-	/** Writes in one queue go one at a time, and each is completed only when it is about to go. */
-	queue: string;
-	/** The record that an unconfirmed try made, if it can be found. */
+	/** Runs the write while no rival can. Its body is completed only when it is about to go. */
+	hold: <T>(work: () => Promise<T>) => Promise<T>;
+	/** The record that an earlier try or run of this very write made, if it can be found. */
 	findEarlier?: () => Promise<R | undefined>;
 	/** Whether a refusal means that another writer came first, so that it should choose again. */
 	isLost?: (refusal: Failure) => Promise<boolean>;
@@ -28,7 +28,9 @@ interface WriteDeclaration<F extends Field[], R> extends Declaration<F, R> {
 	endpoint: Endpoint<R>;
 	/** What to add to the body: what follows from its fields, or takes a request to find out. */
 	complete?: (call: CallOf<NoInfer<F>>) => IDataObject | Promise<IDataObject>;
-	contest?: (call: CallOf<NoInfer<F>>) => Promise<Contest<NoInfer<R>> | undefined>;
+	contest?: (call: CallOf<NoInfer<F>>) => Contest<NoInfer<R>> | undefined;
+	/** What to output in place of writing, where the practice already has the record. It may refuse. */
+	existing?: (call: CallOf<NoInfer<F>>) => Promise<Output | undefined>;
 	/** What to output; by default the record in the reply. */
 	finish?: (
 		call: CallOf<NoInfer<F>>,
@@ -88,8 +90,12 @@ async function send<R>(
 	contest?: Contest<R>,
 ): Promise<ApiResponse<R> | Failure> {
 	const { write } = call;
-	const earlier = write.mayBeStored && (await contest?.findEarlier?.());
-	if (earlier) return { status: 201, body: earlier, isReplay: true };
+	const findEarlier = async (): Promise<ApiResponse<R> | undefined> => {
+		const body = await contest?.findEarlier?.();
+		return body && { status: 201, body, isReplay: true };
+	};
+	const earlier = write.mayBeStored && (await findEarlier());
+	if (earlier) return earlier;
 
 	let hasBody = true;
 	const makeAtTurn = async (): Promise<IDataObject> => {
@@ -100,8 +106,13 @@ async function send<R>(
 	};
 	for (let requests = 1; ; requests++) {
 		const response = await sendKeyed(call, endpoint, contest ? makeAtTurn : await makeBody());
-		// A look-up's refusal says nothing of what the API holds under the write's key.
-		if (response instanceof Failure && !hasBody) throw response;
+		if (response instanceof Failure && !hasBody) {
+			// What is in its way may be its own record, from a run whose state is lost.
+			const own = response.status === undefined && (await findEarlier());
+			if (own) return own;
+			// A look-up's refusal says nothing of what the API holds under the write's key.
+			throw response;
+		}
 		if (!(response instanceof Failure) || requests === MAX_REQUESTS_PER_TRY) return response;
 		if (write.renewKey(response)) continue;
 		if (isKeyReused(response) || write.fail(response).outcomeUnknown) return response;
@@ -113,6 +124,7 @@ async function send<R>(
 export function write<const F extends Field[], R extends ApiRecord>({
 	complete,
 	contest: contestOf,
+	existing,
 	finish,
 	...declared
 }: WriteDeclaration<F, R>): INodePropertyRouting {
@@ -122,19 +134,26 @@ export function write<const F extends Field[], R extends ApiRecord>({
 		...(await complete?.(call)),
 	});
 
-	async function answer(call: CallOf<F>): Promise<ApiResponse<R> | Failure> {
-		const { api, item } = call;
+	async function rehearse(call: CallOf<F>): Promise<Output> {
+		const found = await existing?.(call);
+		if (found) return { json: { dry_run: true, ...found.json } };
+		return await unsent(call, await bodyOf(call));
+	}
+
+	async function answer(call: CallOf<F>): Promise<ApiResponse<R> | Output | Failure> {
 		const makeBody = async (): Promise<IDataObject> =>
-			await bodyWithFiles(await bodyOf(call), item);
-		const contest = await contestOf?.(call);
-		const sending = async (): ReturnType<typeof answer> =>
-			await send(call, endpoint, makeBody, contest);
-		if (!contest) return await sending();
-		return await inTurn(api, contest.queue, sending);
+			await bodyWithFiles(await bodyOf(call), call.item);
+		const contest = contestOf?.(call);
+		const sending = async (): ReturnType<typeof answer> => {
+			// What an unconfirmed try has stored is this write's own, and its key finds that.
+			const found = !call.write.mayBeStored && (await existing?.(call));
+			return found || (await send(call, endpoint, makeBody, contest));
+		};
+		return await (contest ? contest.hold(sending) : sending());
 	}
 
 	async function outcomeOf(call: CallOf<F>): Promise<Outcome> {
-		if (call.settings.dryRun) return unsent(call, await bodyOf(call));
+		if (call.settings.dryRun) return await rehearse(call);
 		const response = call.write.isAnswered
 			? keptResponse(call, endpoint)
 			: await answer(call).catch((error: unknown) => {
@@ -143,7 +162,7 @@ export function write<const F extends Field[], R extends ApiRecord>({
 				});
 		if (!response) return alreadyWritten();
 		if (response instanceof Failure) return outcomeOfFailure(call, response);
-
+		if ('json' in response) return response;
 		call.write.confirm({ status: response.status, body: asSent(response.body) });
 		return marked(call, response, (await finish?.(call, response)) ?? present(call, response.body));
 	}
@@ -166,7 +185,9 @@ export function remove<const F extends Field[]>({
 			if (write.isAnswered) return [{ json: { deleted: true } }];
 			const targets = (await find?.(call)) ?? [call.ids];
 			if (call.settings.dryRun) {
-				const previews = targets.map((ids) => unsent({ ...call, ids }));
+				const previews = await Promise.all(
+					targets.map(async (ids) => await unsent({ ...call, ids })),
+				);
 				return previews.length > 0 ? previews : [{ json: { dry_run: true, deleted: false } }];
 			}
 			for (const ids of targets) {

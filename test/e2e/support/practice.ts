@@ -16,10 +16,10 @@ export async function openPractice(n8n: N8n, options: ClinicOptions = {}) {
 		...clinic.credentials,
 		...(!options.rateLimits && UNPACED),
 	});
-	const nodeOf = ({ node, parameters, version = 1 }: Step, settings: Partial<INode> = {}) =>
+	const nodeOf = ({ node, parameters, version }: Step, settings: Partial<INode> = {}) =>
 		practiceNode(node, credential, parameters as INodeParameters, {
 			name: STEP,
-			typeVersion: version,
+			...(version && { typeVersion: version }),
 			...settings,
 		});
 	return {

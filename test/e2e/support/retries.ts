@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { IDataObject, INode } from 'n8n-workflow';
 
-import { SEED, UNKIND } from '../../../sandbox/clinic';
+import { SEED } from '../../../sandbox/clinic';
 import { fetchAndClose } from '../../../sandbox/loopback';
 import type { Workflow } from '../../../sandbox/n8n/editor';
 import { until } from '../../../sandbox/until';
 import { FORBIDDEN } from '../../support/mishaps';
-import { byId, rowsOf, step, taskStep, v2 } from '../../support/steps';
+import { byId, rowsOf, step, taskStep } from '../../support/steps';
 import type { N8n } from './n8n';
 import { isN8n2 } from './n8n';
 import type { Practice } from './practice';
@@ -130,7 +130,7 @@ export function itWritesEachRowOnce(n8n: () => N8n, jobs: ReturnType<typeof useJ
 
 		it('are stored once under Retry On Fail, even if they are alike', async () => {
 			const opened = await refusingTheSixth();
-			const write = await wrap(opened.nodeOf(v2(taskStep())), RETRY_ON_FAIL);
+			const write = await wrap(opened.nodeOf(taskStep()), RETRY_ON_FAIL);
 			(await n8n().run(fromRows(Array(9).fill({ index: 1 }), write))).succeeded();
 
 			expect(contents(opened)).toEqual(Array(9).fill('Task 1'));
@@ -164,7 +164,7 @@ export async function sixCallers(
 	{ practice, webhook }: ReturnType<typeof useJobs>,
 	acceptsClashes: boolean,
 ) {
-	const { clinic, nodeOf } = await practice({ quirks: { ...UNKIND, acceptsClashes } });
+	const { clinic, nodeOf } = await practice({ quirks: { acceptsClashes } });
 	const patients = rowsOf(6).map(() => clinic.act.addPatient().id);
 	const book = step('booking.create', {
 		patientId: byId('={{ $json.id }}'),

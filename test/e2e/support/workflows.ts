@@ -25,8 +25,9 @@ export function practiceNode(
 	parameters: INodeParameters,
 	extra: Partial<INode> = {},
 ) {
+	const typeVersion = type.endsWith('Trigger') ? 1 : 2;
 	const credentials = { [CREDENTIAL_TYPE]: credential };
-	return node(`${PACKAGE_NAME}.${type}`, parameters, { credentials, ...extra });
+	return node(`${PACKAGE_NAME}.${type}`, parameters, { credentials, typeVersion, ...extra });
 }
 
 /** A workflow in which each node feeds the next. The first is its trigger. */

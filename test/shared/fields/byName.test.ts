@@ -3,7 +3,7 @@ import { SEED } from '../../../sandbox/clinic';
 import { seedIds } from '../../../sandbox/clinic/seed/ids';
 import { leaves } from '../../support/catalog';
 import { packageNodes } from '../../support/nodeTypes';
-import { byId, byName, rowsOf, step, taskStep, v2 } from '../../support/steps';
+import { byId, byName, rowsOf, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import { useTriggers } from '../polling/useTriggers';
 
@@ -40,7 +40,7 @@ describe('By Name', () => {
 		const get = step(`${resource}.get`, { [parameter]: byName(name) });
 
 		expect((await run(get)).json).toMatchObject([{ id }]);
-		expect((await run(v2(get))).json).toMatchObject([{ id }]);
+		expect((await run(get)).json).toMatchObject([{ id }]);
 	});
 
 	it('is offered wherever one of those records is picked, triggers included', () => {

@@ -2,7 +2,7 @@ import { connect } from '../../../nodes/shared/api/connect';
 import { actionRetryPolicy } from '../../../nodes/shared/api/retry';
 import { matchPatients } from '../../../nodes/shared/lookup/patientMatcher';
 import { SEED } from '../../../sandbox/clinic';
-import { byId, rowsOf, step, v2 } from '../../support/steps';
+import { byId, rowsOf, step } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import { editorContext } from '../../support/workflows';
 
@@ -43,7 +43,7 @@ describe('Patient > Find', () => {
 		).json[0];
 		clinic.act.addPatient({ first_name: 'Zoe', last_name: 'Ball' });
 		clinic.act.addPatient({ first_name: 'Zoë', last_name: 'Ball' });
-		const { items, json } = await run(v2(find), {
+		const { items, json } = await run(find, {
 			rows: [
 				{ fullName: 'Zoe Ball' },
 				{ fullName: 'John Smith', dateOfBirth: '17/02/1991' },
@@ -149,7 +149,7 @@ it('tells a new patient from a replayed write, and from one who was already ther
 	});
 	const marks = [];
 	for (const name of ['first', 'first', 'second']) {
-		const [{ was_created, was_replayed }] = (await run(v2(create), { rows: [{ name }] })).json;
+		const [{ was_created, was_replayed }] = (await run(create, { rows: [{ name }] })).json;
 		marks.push({ was_created, was_replayed });
 	}
 

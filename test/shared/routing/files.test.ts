@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 
-import { byId, step, v2 } from '../../support/steps';
+import { byId, step } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import { retryExecution } from '../../support/workflows';
 import { CONTINUE, fileItem, MB, useRecords, WAIT } from './useRecords';
@@ -188,6 +188,6 @@ it("waits for a report's file on version 2, unless told not to", async () => {
 	const hasFile = async (what) => Boolean((await run(what)).items[0].binary?.data);
 
 	expect(await hasFile(report())).toBe(false);
-	expect(await hasFile(v2(report()))).toBe(true);
-	expect(await hasFile(v2(report({ waitUntilFinished: false })))).toBe(false);
+	expect(await hasFile(report())).toBe(true);
+	expect(await hasFile(report({ waitUntilFinished: false }))).toBe(false);
 });

@@ -2,7 +2,7 @@ import { RootRun } from '../../../nodes/shared/routing/once/subWorkflows';
 import { SEED } from '../../../sandbox/clinic';
 import { FORBIDDEN } from '../../support/mishaps';
 import { operations } from '../../support/catalog';
-import { byId, rowsOf, step, taskStep, v2 } from '../../support/steps';
+import { byId, rowsOf, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import { retryExecution } from '../../support/workflows';
 import { fileItem, useRecords } from './useRecords';
@@ -189,7 +189,7 @@ describe('keys', () => {
 		const { run } = await useClinic();
 		const write = taskStep({ options: { idempotencyKey: '={{ $json.missing }}' } });
 
-		expect((await run(v2(write))).error.message).toContain("'Idempotency Key' is empty");
+		expect((await run(write)).error.message).toContain("'Idempotency Key' is empty");
 		expect((await run(write)).error).toBeUndefined();
 	});
 
@@ -223,7 +223,7 @@ describe('bad rows under Stop Workflow', () => {
 
 	it('are all named on version 2, before anything is written', async () => {
 		const { run, sent } = await useClinic();
-		const { error } = await run(v2(write), { rows });
+		const { error } = await run(write, { rows });
 
 		expect(error.message).toBe("'Content' is empty (item 2; 0 items were written)");
 		expect(error.description).toContain("'Due Date' is not a date (items 4, 5)");

@@ -5,7 +5,7 @@ import { digest } from '../../api/digest';
 import { Failure } from '../../api/failure';
 import type { Endpoint, PathIds } from '../../model/endpoint';
 import { pathTo } from '../../model/endpoint';
-import type { Follows } from '../../model/versions';
+
 import type { RunContext } from '../inputItem';
 import { lastingContent } from './content';
 import { ItemWrite } from './itemWrite';
@@ -50,7 +50,13 @@ function updatedRecord({ endpoint, ids }: Intent): string | undefined {
 class UsersKeys {
 	private readonly firstItems = new Map<string, number>();
 
-	constructor(private readonly scope: unknown[]) {}
+	private readonly scope: unknown[];
+
+	/** Copies of a template share their node ids, so a key covers the workflow too. */
+	constructor(context: RunContext, isNodeWide = false) {
+		const { id, name } = context.getNode();
+		this.scope = [...(isNodeWide ? [] : [context.getWorkflow().id]), id ?? name];
+	}
 
 	keyFor(itemIndex: number, intent: Intent): { key: string; earlierItem?: number } | undefined {
 		if (intent.usersKey === undefined) return undefined;
@@ -67,6 +73,8 @@ class UsersKeys {
  */
 class NodeLedger implements WriteLedger {
 	private readonly saved: SavedLedger;
+
+	private readonly usersKeys: UsersKeys;
 	/** The updates that were still due when this try reached them, by record. */
 	private readonly dueUpdates = new Map<string, ItemWrite[]>();
 	private ancestry?: Promise<{ origin: Origin; rootRun?: RootRun }>;
@@ -74,9 +82,9 @@ class NodeLedger implements WriteLedger {
 	constructor(
 		private readonly context: IExecuteFunctions,
 		private readonly node: INode,
-		private readonly usersKeys: UsersKeys,
 	) {
-		this.saved = readLedger(context.getContext('node'), node.id ?? node.name);
+		this.saved = readLedger(context.getContext('node'), node);
+		this.usersKeys = new UsersKeys(context, this.saved.hasNodeWideKeys);
 		const runIndex = context.getWorkflowDataProxy(0).$thisRunIndex;
 		if (this.saved.runIndex !== runIndex) Object.assign(this.saved, { runIndex, rows: {} });
 	}
@@ -142,14 +150,14 @@ export function freshWrite(intent: Intent, usersKey?: ReturnType<UsersKeys['keyF
 	return new ItemWrite({ identity: [randomUUID()] }, '', targetOf(intent), usersKey);
 }
 
-export function openLedger(context: RunContext, follows: Follows): WriteLedger {
+export function openLedger(context: RunContext): WriteLedger {
 	const node = context.getNode();
-	const scope = follows('keysCoverWorkflow') ? [context.getWorkflow().id] : [];
-	const usersKeys = new UsersKeys([...scope, node.id ?? node.name]);
+
 	// Different tool calls can share a run index, and a retried one can get a new index.
 	if (!node.type.endsWith('Tool') && 'getExecutionDataById' in context) {
-		return new NodeLedger(context, node, usersKeys);
+		return new NodeLedger(context, node);
 	}
+	const usersKeys = new UsersKeys(context);
 	return {
 		open: async (itemIndex, intent) =>
 			await Promise.resolve(freshWrite(intent, usersKeys.keyFor(itemIndex, intent))),

@@ -1,4 +1,4 @@
-import type { IDataObject } from 'n8n-workflow';
+import type { IDataObject, INode } from 'n8n-workflow';
 
 // Executions that wait for a retry hold this format, in the node's context. Adding an optional key
 // is safe. Any other change needs a new version and a way up from this one.
@@ -29,12 +29,19 @@ export interface SavedWrite {
 export type Counts = Record<string, number>;
 
 export interface SavedLedger {
-	version: 2;
+	version: 3;
 	seed?: string;
 	counts: Counts;
+	/** Its rows went out under a user's key that did not cover the workflow, and must again. */
+	hasNodeWideKeys?: boolean;
 	/** The node run that `rows` belongs to. */
 	runIndex?: number;
 	rows: Record<number, SavedWrite>;
+}
+
+/** It did not say what a user's key covered. That depended on the node's version. */
+interface SavedLedgerV2 extends Omit<SavedLedger, 'version'> {
+	version: 2;
 }
 
 /** It keyed a write by its place in the node run, and named a leader by its item index. */
@@ -45,10 +52,7 @@ interface SavedLedgerV1 {
 	rows?: Record<number, Omit<SavedWrite, 'identity' | 'leader'> & { leader?: number }>;
 }
 
-export function readLedger(context: IDataObject, nodeId: string): SavedLedger {
-	const saved = (context.writes ?? {}) as SavedLedger | SavedLedgerV1;
-	if (saved.version === 2) return saved;
-
+function fromVersion1(saved: SavedLedgerV1, nodeId: string): SavedLedgerV2 {
 	const { seed, runIndex } = saved;
 	const identityOf = (index: number): unknown[] => [seed, nodeId, runIndex, index];
 	const rows = Object.entries(saved.rows ?? {}).map(([index, row]): [string, SavedWrite] => [
@@ -59,12 +63,17 @@ export function readLedger(context: IDataObject, nodeId: string): SavedLedger {
 			leader: row.leader === undefined ? undefined : identityOf(row.leader),
 		},
 	]);
+	return { version: 2, seed, counts: {}, runIndex, rows: Object.fromEntries(rows) };
+}
+
+export function readLedger(context: IDataObject, node: INode): SavedLedger {
+	const empty: SavedLedger = { version: 3, counts: {}, rows: {} };
+	const saved = (context.writes ??= empty) as SavedLedger | SavedLedgerV2 | SavedLedgerV1;
+	if (saved.version === 3) return saved;
 	const ledger: SavedLedger = {
-		version: 2,
-		seed,
-		counts: {},
-		runIndex,
-		rows: Object.fromEntries(rows),
+		...(saved.version === 2 ? saved : fromVersion1(saved, node.id ?? node.name)),
+		version: 3,
+		hasNodeWideKeys: node.typeVersion === 1,
 	};
 	return (context.writes = ledger);
 }

@@ -88,7 +88,7 @@ async function importSheet<Values>(
 		// Two uploads at once would each find a row missing, and both add it.
 		const stop = await inTurn(
 			api,
-			importer.endpoint.path,
+			[`${api.account.clientKey} ${importer.endpoint.path}`],
 			async () => await sendAll(api, await plan()),
 		);
 		if (stop && (stop.kind === 'canceled' || !context.continueOnFail())) {
