@@ -10,8 +10,6 @@ import { field, fields } from '../shared/fields/field';
 import { patientId, pickedFrom } from '../shared/fields/locators';
 import { staffMembers } from '../shared/lookup/directory';
 import { API } from '../shared/model/api';
-import type { ValuesOf } from '../shared/fields/reading';
-import type { Task } from '../shared/model/records/tasks';
 import { getMany } from '../shared/routing/reads';
 import { resource } from '../shared/routing/resource';
 import { write } from '../shared/routing/writes';
@@ -105,14 +103,6 @@ const taskFilters = filters(
 	},
 );
 
-function passesFilters(
-	{ assignees, completed_at }: Task,
-	{ staff_member_id, is_completed }: ValuesOf<[typeof taskFilters]>,
-): boolean {
-	if (is_completed !== undefined && is_completed !== Boolean(completed_at)) return false;
-	return !staff_member_id || (assignees ?? []).some((each) => each.assignee_id === staff_member_id);
-}
-
 export const task = resource('task', {
 	displayName: 'Operation',
 	name: 'operation',
@@ -136,7 +126,6 @@ export const task = resource('task', {
 			routing: getMany({
 				endpoint: API.tasks.list,
 				fields: [...paging, taskFilters, listOptions],
-				matches: passesFilters,
 			}),
 		},
 	],

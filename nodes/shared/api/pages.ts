@@ -1,12 +1,13 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { ListEndpoint } from '../model/endpoint';
+import { agreesWith } from '../model/filters';
 import { recordOf, stringOf } from '../model/json';
 import type { ListReply } from '../model/records/envelopes';
+import { asSent } from '../model/shape';
 import type { ApiRequest, Sender } from './client';
 import { digest } from './digest';
 import { Failure, settle } from './failure';
-import { belongsElsewhere } from './ownership';
 
 export const MAX_PAGE_SIZE = 100;
 
@@ -16,6 +17,8 @@ const MAX_RESTARTS = 2;
 
 export interface ListRequest<R = unknown> extends ApiRequest<ListReply<R>> {
 	endpoint: ListEndpoint<R>;
+	/** The "since" filter is sent only to save reading, so a record from before it is kept. */
+	keepsOlder?: true;
 }
 
 /** A place inside a list. With neither `cursor` nor `after`, it is the beginning. */
@@ -57,8 +60,16 @@ function hasUsed(place: Place | undefined, cursor: string): boolean {
 	return false;
 }
 
+function withoutContradictions<R>(records: R[], request: ListRequest<R>): R[] {
+	const { filters = {}, sinceFilter } = request.endpoint;
+	const query = { ...request.query };
+	if (request.keepsOlder && sinceFilter) query[sinceFilter] = undefined;
+	const agrees = agreesWith(filters, query);
+	return records.filter((record) => agrees(asSent(recordOf(record))));
+}
+
 /**
- * One page, without any record that belongs to another patient or booking than the filter named.
+ * One page, without any record that contradicts a filter, since a server may ignore one.
  * Every walk through a list goes by the `next` that this gives.
  */
 export async function readPage<R>(
@@ -74,14 +85,15 @@ export async function readPage<R>(
 
 	const { data, has_more, next_cursor } = (await api.send({ ...request, query })).body;
 	if (!data) throw brokenList('holds no records');
-	const records = data.filter((record) => !belongsElsewhere(record, query));
+	const records = withoutContradictions(data, request);
 	const ids = data.flatMap((record) => idOf(record) ?? []);
 	// `next_cursor` may still be set on the last page, so only `has_more` ends a list.
 	if (!has_more) return { records, ids };
 	if (!next_cursor) throw brokenList('has more pages but no way to them');
 	if (hasUsed(place, next_cursor)) throw brokenList('repeats a page');
 
-	const after = idOf(records.at(-1)) ?? place.after;
+	// A dropped record marks the place too, or many pages of them would be read again and again.
+	const after = ids.at(-1) ?? place.after;
 	return { records, ids, next: { cursor: next_cursor, after, previous: place } };
 }
 

@@ -1,4 +1,5 @@
 import { endpoint, list } from './endpoint';
+import * as by from './filters';
 import { invoice, payment, payor } from './records/billing';
 import { named, opaque, owned } from './records/common';
 import { clinician, location, organization, service, tokenDetails } from './records/directory';
@@ -31,7 +32,19 @@ export const API = {
 	},
 
 	patients: {
-		list: list('GET /v1/patients', patient, { ...reported, scope: 'patients.read', maxIds: 25 }),
+		list: list('GET /v1/patients', patient, {
+			...reported,
+			scope: 'patients.read',
+			maxIds: 25,
+			filters: {
+				'ids[]': by.code('id'),
+				first_name: by.sameText('first_name'),
+				last_name: by.sameText('last_name'),
+				date_of_birth: by.sameText('date_of_birth'),
+				email: by.email,
+				phone_number: by.phoneNumber,
+			},
+		}),
 		get: endpoint('GET /v1/patients/:patient_id', patient, {
 			...specified,
 			scope: 'patients.read',
@@ -78,6 +91,12 @@ export const API = {
 			sinceFilter: 'updated_since',
 			windowDays: 30,
 			windowDaysForPatient: 90,
+			filters: {
+				status: by.code('status'),
+				start_time_from: by.notBefore(({ start_time }) => start_time),
+				start_time_to: by.notAfter(({ start_time }) => start_time),
+				updated_since: by.notBefore(({ updated_at }) => updated_at ?? undefined),
+			},
 		}),
 		get: endpoint('GET /v1/bookings/:booking_id', booking, { ...reported, scope: 'bookings.read' }),
 		create: endpoint('POST /v1/bookings', booking, { ...reported, scope: 'bookings.create' }),
@@ -93,6 +112,7 @@ export const API = {
 			scope: 'availability_slots.read',
 			unpaged: true,
 			windowDays: 45,
+			filters: { ...by.DAYS, service_variant_id: by.related('service_variant') },
 		}),
 		next: endpoint('GET /v1/next_availability_slot', slot, {
 			...reported,
@@ -105,6 +125,7 @@ export const API = {
 			scope: 'clinician_agenda.read',
 			unpaged: true,
 			windowDays: 45,
+			filters: { ...by.DAYS, 'clinician_ids[]': by.agendaClinician },
 		}),
 	},
 	availabilityPeriods: {
@@ -134,6 +155,10 @@ export const API = {
 			...specified,
 			scope: 'test_results.read',
 			sinceFilter: 'created_since',
+			filters: {
+				status: by.code('status'),
+				created_since: by.notBefore(({ created_at }) => created_at ?? undefined),
+			},
 		}),
 		get: endpoint('GET /v1/test_results/:test_result_id', testResult, {
 			...specified,
@@ -173,6 +198,10 @@ export const API = {
 			...reported,
 			scope: 'payments.read',
 			sinceFilter: 'paid_at_from',
+			filters: {
+				paid_at_from: by.notBefore(({ paid_at }) => paid_at),
+				paid_at_to: by.notAfter(({ paid_at }) => paid_at),
+			},
 		}),
 	},
 	payors: {
@@ -191,7 +220,14 @@ export const API = {
 	},
 
 	tasks: {
-		list: list('GET /v1/human_tasks', task, { ...later, scope: 'human_tasks.read' }),
+		list: list('GET /v1/human_tasks', task, {
+			...later,
+			scope: 'human_tasks.read',
+			filters: {
+				staff_member_id: by.assignee,
+				is_completed: by.completion,
+			},
+		}),
 		create: endpoint('POST /v1/human_tasks', opaque, { ...specified, scope: 'human_tasks.create' }),
 	},
 
@@ -216,7 +252,11 @@ export const API = {
 		get: endpoint('GET /v1/staff_members/:staff_member_id', named, specified),
 	},
 	services: {
-		list: list('GET /v1/services', service, { ...reported, scope: 'services.read' }),
+		list: list('GET /v1/services', service, {
+			...reported,
+			scope: 'services.read',
+			filters: { is_bookable_online: by.flag(({ is_bookable_online }) => is_bookable_online) },
+		}),
 		get: endpoint('GET /v1/services/:service_id', service, {
 			...specified,
 			scope: 'services.read',
@@ -237,6 +277,11 @@ export const API = {
 		list: list('GET /v1/organizations', organization, {
 			...specified,
 			scope: 'organization.search',
+			filters: {
+				name: by.search('name'),
+				postcode: by.search('postcode'),
+				organization_type: by.code('organization_type'),
+			},
 		}),
 	},
 };

@@ -1,3 +1,5 @@
+import type { Filters } from './filters';
+import { OWNERS } from './filters';
 import type { ListReply } from './records/envelopes';
 import { listReply } from './records/envelopes';
 import type { Shape } from './shape';
@@ -25,6 +27,8 @@ interface ListFacts extends Facts {
 	windowDays?: number;
 	/** The filter that leaves out records from before a time. */
 	sinceFilter?: string;
+	/** How to tell that a listed record contradicts each of the filters. */
+	filters?: Filters;
 }
 
 export interface Endpoint<Reply = unknown> extends Facts {
@@ -53,7 +57,8 @@ export function list<R, F extends ListFacts>(
 	record: Shape<R>,
 	facts: F,
 ): ListEndpoint<R> & F {
-	return { ...endpoint(route, listReply(record), facts), ...facts };
+	const filters = { ...OWNERS, ...facts.filters };
+	return { ...endpoint(route, listReply(record), facts), ...facts, filters };
 }
 
 const ID_NAME = /(?<=:)\w+/g;
