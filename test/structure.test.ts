@@ -81,7 +81,7 @@ it('does not compile a misspelt setting, value, record field or operation name',
 		['nodes/PracticeScheduling/booking/simplify.ts', 'booking.start_time', 'booking.start_tme'],
 		['nodes/PracticeScheduling/booking/simplify.ts', "'end_time'", "'end_tme'"],
 		['nodes/PracticeFiles/report.ts', 'settings.waitUntilFinished', 'settings.waitUntilFinshed'],
-		['nodes/PracticeFiles/importBatch.ts', 'values.import_batch_id', 'values.import_bach_id'],
+		['nodes/PracticeDirectory/token.ts', 'values.token', 'values.tokn'],
 		['nodes/PracticeFiles/importBatch.ts', "default: 'get'", "default: 'gte'"],
 	];
 	const spoiled = new Map<string, string>();

@@ -4,12 +4,14 @@ import { field, fields } from '../shared/fields/field';
 import { maxWaitSeconds } from '../shared/fields/files';
 import { byIdOnly } from '../shared/fields/locators';
 import { API } from '../shared/model/api';
-import { importItems } from '../shared/model/importBatch';
+import { importItems, isImportFinished } from '../shared/model/importBatch';
 import { asSent } from '../shared/model/shape';
-import { importOutcome, waitForImport } from '../shared/routing/imports';
+import { readImported } from '../shared/routing/importedRecords';
+import { importedId } from '../shared/routing/imports';
 import type { CallOf, Outcome } from '../shared/routing/operation';
 import { operation } from '../shared/routing/operation';
-import { getOne } from '../shared/routing/reads';
+import { fetchRecord, getOne } from '../shared/routing/reads';
+import { readUntil } from '../shared/routing/readUntil';
 import { resource } from '../shared/routing/resource';
 
 const importBatchId = field({
@@ -25,25 +27,25 @@ const importBatchId = field({
 const waitFields = fields(importBatchId, options(maxWaitSeconds));
 
 async function waitForItems(call: CallOf<typeof waitFields>): Promise<Outcome[]> {
-	const batch = await waitForImport(call, call.values.import_batch_id);
-	const items = importItems(batch);
-	if (!batch.items?.length) {
-		const outcome = await importOutcome(call, batch, items[0] ?? {});
-		return [outcome instanceof Failure ? outcome : { json: asSent(batch) }];
-	}
+	const batch = await readUntil(
+		call,
+		async () => await fetchRecord(call, API.importBatches.get),
+		isImportFinished,
+	);
+	const files = importItems(batch).map((item) => ({ item, id: importedId(call, batch, item) }));
+	const records = await readImported(
+		files.flatMap(({ item, id }) =>
+			typeof id === 'string' ? { call, batch, id, type: item.created_resource_type } : [],
+		),
+	);
 
-	const outcomes: Outcome[] = [];
-	for (const [index, item] of items.entries()) {
-		const outcome = await importOutcome(call, batch, item);
+	return files.map(({ item, id }, index) => {
+		if (!batch.items?.length) return id instanceof Failure ? id : { json: asSent(batch) };
+		if (!(id instanceof Failure)) return { json: asSent(records.get(id ?? '') ?? item) };
 		// All of them belong to one input item, so a failure has to say which file it is about.
-		const place = `File ${(item.position ?? index) + 1} of ${items.length}`;
-		outcomes.push(
-			outcome instanceof Failure
-				? outcome.with({ message: `${place}: ${outcome.message}` })
-				: outcome,
-		);
-	}
-	return outcomes;
+		const place = `File ${(item.position ?? index) + 1} of ${files.length}`;
+		return id.with({ message: `${place}: ${id.message}` });
+	});
 }
 
 export const importBatch = resource('importBatch', {

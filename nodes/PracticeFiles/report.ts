@@ -1,7 +1,7 @@
 import type { ApiResponse } from '../shared/api/client';
 import { details, writeOptions } from '../shared/fields/common';
 import { field } from '../shared/fields/field';
-import { maxWaitSeconds, outputBinaryField, waiting } from '../shared/fields/files';
+import { maxWaitSeconds, outputBinaryField, waitUntilFinished } from '../shared/fields/files';
 import { API } from '../shared/model/api';
 import { linkedId } from '../shared/model/owners';
 import type { Report } from '../shared/model/records/documents';
@@ -40,7 +40,10 @@ const reportDetails = details(
 	},
 );
 
-const waitsByDefault = field({ ...waiting[0], default: true });
+const waitForReport = field({
+	...waitUntilFinished,
+	description: 'Whether to wait until the report is ready, and output it as a file',
+});
 
 function fileIdOf({ expirable_file, expirable_file_id, links, id }: Report): string {
 	return expirable_file?.id || expirable_file_id || linkedId(links?.expirable_file) || id;
@@ -48,9 +51,10 @@ function fileIdOf({ expirable_file, expirable_file_id, links, id }: Report): str
 
 async function finishReport(call: Call<object>, { body }: ApiResponse<Report>): Promise<Outcome> {
 	if (call.settings.waitUntilFinished === false) return present(call, body);
+	const request = { endpoint: API.files.get, ids: { file_id: fileIdOf(body) } };
 	const file = await readUntil(
 		call,
-		{ endpoint: API.files.get, ids: { file_id: fileIdOf(body) } },
+		async () => (await call.api.send(request)).body,
 		({ status, attachment_url }) =>
 			Boolean(attachment_url) || (status !== 'processing' && status !== 'succeeded'),
 	);
@@ -71,7 +75,7 @@ export const report = resource('report', {
 				'Have a report generated as a file, such as the bookings or debtors of a period. Needs its type and dates.',
 			routing: write({
 				endpoint: API.reports.create,
-				fields: [reportDetails, writeOptions(waitsByDefault, maxWaitSeconds, outputBinaryField)],
+				fields: [reportDetails, writeOptions(waitForReport, maxWaitSeconds, outputBinaryField)],
 				check: checkDateRange,
 				finish: finishReport,
 			}),

@@ -21,8 +21,8 @@ import { phoneNumbers, nameOf } from '../shared/model/people';
 import type { Lead } from '../shared/model/records/people';
 import { pick } from '../shared/model/shape';
 import { checkNamesSomeone } from '../shared/routing/checks';
-import { failedImport, unfinishedImport, waitForImport } from '../shared/routing/imports';
-import type { Call, Outcome } from '../shared/routing/operation';
+import { failedImport, unfinishedImport } from '../shared/routing/imports';
+import type { Call, Progress } from '../shared/routing/operation';
 import { present } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
 import { resource } from '../shared/routing/resource';
@@ -49,22 +49,20 @@ export function simplifyLead(record: Lead): IDataObject {
 }
 
 /** The lead exists at once; its attachments follow. */
-async function finishAttachments(
-	call: Call<object>,
-	{ body }: ApiResponse<Lead>,
-): Promise<Outcome> {
+function finishAttachments(call: Call<object>, { body }: ApiResponse<Lead>): Progress {
 	const batchId = importBatchIdOf(body);
-	if (!call.settings.waitUntilFinished || !batchId) return present(call, body);
-
-	const batch = await waitForImport(call, batchId);
-	if (!isImportFinished(batch)) return unfinishedImport(batch);
-	const failed = firstFailedItem(batch);
-	if (failed)
-		return failedImport(failed).with({
-			description: `Add the file to the lead ${body.id} in the practice software.`,
-		});
-	const request = { endpoint: API.leads.get, ids: { lead_id: body.id } };
-	return present(call, (await call.api.send(request)).body);
+	if (call.settings.waitUntilFinished === false || !batchId) return present(call, body);
+	return {
+		call,
+		batchId,
+		known: body,
+		recordIdIn(batch) {
+			if (!isImportFinished(batch)) return unfinishedImport(batch);
+			const failed = firstFailedItem(batch);
+			const description = `Add the file to the lead ${body.id} in the practice software.`;
+			return failed ? failedImport(failed).with({ description }) : body.id;
+		},
+	};
 }
 
 const leads = picker('searchLeads', alphabeticalList(API.leads.list, personEntry));

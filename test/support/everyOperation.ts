@@ -123,7 +123,7 @@ const result = {
 	additionalFields: { ...document, testResultItems: { item: [resultItem] } },
 };
 const note = { bookingId, clinicianId, title: 'Call', content: 'Feels better' };
-const wait = { options: { waitUntilFinished: true } };
+const noWait = { options: { waitUntilFinished: false } };
 const ivy = { Name: 'Ivy Marsh', DOB: '25/12/1970' };
 const kind = (object: string) => ({ object });
 
@@ -361,8 +361,8 @@ const CASES: Case[] = [
 		{ patient_id: patientId.value, digital_form_id: SEED.forms.scored },
 	],
 
-	['letter.create', { ...letter, ...wait }, { object: 'letter', title: 'Discharge' }],
-	['letter.createMany', { ...letter, ...wait }, { object: 'letter', filename: 'report.pdf' }],
+	['letter.create', letter, { object: 'letter', title: 'Discharge' }],
+	['letter.createMany', letter, { object: 'letter', filename: 'report.pdf' }],
 	['letter.get', { letterId: byId(SEED.letters.clinic) }, { id: SEED.letters.clinic }],
 	['letter.getAll', { filters: { patientId, bookingId } }, kind('letter')],
 	['letter.download', { letterId: byId(SEED.letters.clinic) }, { id: SEED.letters.clinic }],
@@ -371,7 +371,11 @@ const CASES: Case[] = [
 		result,
 		{ title: 'Bloods', has_abnormal_item: false, patient_id: patientId.value },
 	],
-	['testResult.createMany', result, { remote_file_import_batch_id: expect.any(String) }],
+	[
+		'testResult.createMany',
+		{ ...result, ...noWait },
+		{ remote_file_import_batch_id: expect.any(String) },
+	],
 	[
 		'testResult.get',
 		{ testResultId: byId(SEED.testResults.abnormal) },
@@ -498,7 +502,7 @@ const CASES: Case[] = [
 
 	[
 		'report.create',
-		{ additionalFields: { reportType: 'bookings', ...fortnight }, ...wait },
+		{ additionalFields: { reportType: 'bookings', ...fortnight } },
 		{ title: 'bookings', status: 'succeeded' },
 	],
 	['file.get', { fileId: byId(SEED.files.bookings) }, { id: SEED.files.bookings }],

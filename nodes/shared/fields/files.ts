@@ -72,15 +72,15 @@ export const maxWaitSeconds = field({
 	wire: { local: true, parse: wholeNumberBetween(1) },
 });
 
-export const waiting = fields(
-	{
-		displayName: 'Wait Until Finished',
-		name: 'waitUntilFinished',
-		type: 'boolean',
-		default: false,
-		description:
-			'Whether to wait until the API has processed the file, and output the finished result or its failure',
-		wire: { local: true },
-	},
-	maxWaitSeconds,
-);
+/** An option that was never added is absent, so only `false` switches the wait off. */
+export const waitUntilFinished = field({
+	displayName: 'Wait Until Finished',
+	name: 'waitUntilFinished',
+	type: 'boolean',
+	default: true,
+	description:
+		"Whether to wait until the API has imported the file, so that a file that fails also fails its item. Switch it off only if the trigger 'Import Batch Finished' or another step watches the import.",
+	wire: { local: true },
+});
+
+export const waiting = fields(waitUntilFinished, maxWaitSeconds);

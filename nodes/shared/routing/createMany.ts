@@ -5,12 +5,12 @@ import { Failure, settle } from '../api/failure';
 import type { Field } from '../fields/field';
 import type { Endpoint } from '../model/endpoint';
 import { importBatchIdOf } from '../model/importBatch';
-import type { CreatedMany, ImportBatch } from '../model/records/documents';
+import type { CreatedMany } from '../model/records/documents';
 import { asSent } from '../model/shape';
 import { unsent } from './dryRun';
-import { importOutcome, waitForImport } from './imports';
+import { importedId, rejectFile } from './imports';
 import { isBodyRefused, isKeyReused } from './once/itemWrite';
-import type { Call, Declaration, Outcome } from './operation';
+import type { Call, Declaration, Outcome, Progress } from './operation';
 import { operation, payloadOf, present } from './operation';
 import { bodyWithFiles } from './uploads';
 import { alreadyWritten, keptResponse, marked, outcomeOfFailure, sendKeyed } from './writes';
@@ -111,35 +111,30 @@ async function sendTogether(
 	return response;
 }
 
-type FinishedImports = Map<string, ImportBatch | Failure>;
-
-async function outcomeOf(
-	call: Call<object>,
-	reply: CreatedMany,
-	recordKey: RecordKey,
-	imports: FinishedImports,
-): Promise<Outcome> {
+function progressOf(call: Call<object>, reply: CreatedMany, recordKey: RecordKey): Progress {
 	const [item] = reply.items ?? [];
 	if (!item) {
 		call.write.reject();
 		return new Failure("The API's reply leaves this item out", '', { outcomeUnknown: true });
 	}
-	if (item.status === 'failed') return await importOutcome(call, reply, item);
+	if (item.status === 'failed') return rejectFile(call, item);
 	const record = item[recordKey];
 	if (record && item.status === 'succeeded') return present(call, record);
 
 	const batchId = importBatchIdOf(reply);
-	if (!call.settings.waitUntilFinished || !batchId) {
+	if (call.settings.waitUntilFinished === false || !batchId) {
 		return { json: { ...asSent(item), remote_file_import_batch_id: batchId ?? null } };
 	}
-	const finished =
-		imports.get(batchId) ?? (await settle(async () => await waitForImport(call, batchId)));
-	imports.set(batchId, finished);
-	if (finished instanceof Failure) return finished;
 	// By id: an import batch holds only the items with files, so its positions differ.
 	const itemId = item.remote_file_import_batch_item_id ?? item.id;
-	const imported = finished.items?.find(({ id }) => itemId && id === itemId);
-	return await importOutcome(call, finished, imported ?? {});
+	const sent = Object.entries(payloadOf(call)).filter(([key]) => !key.startsWith('file_'));
+	return {
+		call,
+		batchId,
+		known: Object.fromEntries(sent),
+		recordIdIn: (batch) =>
+			importedId(call, batch, batch.items?.find(({ id }) => itemId && id === itemId) ?? {}),
+	};
 }
 
 /** A POST for up to 100 items at a time. */
@@ -151,21 +146,20 @@ export function createMany<const F extends Field[], Key extends RecordKey>({
 	recordKey: Key;
 }): INodePropertyRouting {
 	const { endpoint } = declared;
-	async function runTogether(calls: Array<Call<object>>): Promise<Outcome[]> {
+	async function runTogether(calls: Array<Call<object>>): Promise<Progress[]> {
 		const due = calls.filter(({ write, settings }) => !write.isAnswered && !settings.dryRun);
 		const sent = await sendTogether(due, endpoint);
-		const imports: FinishedImports = new Map();
 
-		const outcomeFor = async (call: Call<object>): Promise<Outcome> => {
+		const outcomeFor = async (call: Call<object>): Promise<Progress> => {
 			if (call.settings.dryRun) return await unsent(call, payloadOf(call));
 			const failed = Array.isArray(sent) && sent[due.indexOf(call)];
 			const kept = keptResponse(call, endpoint);
 			if (failed) return failed;
 			if (!kept || kept instanceof Failure) return kept ?? alreadyWritten();
 			const response = Array.isArray(sent) || !due.includes(call) ? kept : sent;
-			return marked(call, response, await outcomeOf(call, kept.body, recordKey, imports));
+			return marked(call, response, progressOf(call, kept.body, recordKey));
 		};
-		const outcomes: Outcome[] = [];
+		const outcomes: Progress[] = [];
 		for (const call of calls) outcomes.push(await outcomeFor(call));
 		return outcomes;
 	}

@@ -22,6 +22,7 @@ import { withOutputChoice } from '../fields/output';
 import type { SettingsOf, ValuesOf } from '../fields/reading';
 import type { Endpoint, PathIds } from '../model/endpoint';
 import type { ApiRecord } from '../model/records/common';
+import type { ImportBatch } from '../model/records/documents';
 import { asSent, pick } from '../model/shape';
 
 import type { InputItem, RunContext } from './inputItem';
@@ -33,6 +34,25 @@ export interface Output {
 }
 
 export type Outcome = Output | Failure;
+
+/** A write that the API has taken, and whose files it is still importing. */
+export interface Importing {
+	call: Call<object>;
+	batchId: string;
+	/** From the batch as it was last seen: the id of the record that took the files, or why none did. */
+	recordIdIn(batch: ImportBatch): string | undefined | Failure;
+	/** What is known of that record, for a client that may not read it. */
+	known: ApiRecord;
+	/** Keys of this package's own, to output beside the record. */
+	marks?: IDataObject;
+}
+
+/** How far an operation itself takes an item. Its run then waits for all imports together. */
+export type Progress = Outcome | Importing;
+
+export function isImporting(progress: Progress): progress is Importing {
+	return 'recordIdIn' in progress;
+}
 
 /** The settings that shared code acts on, in whichever operation has their fields. */
 type SharedSettings = Partial<
@@ -91,9 +111,9 @@ export interface Operation {
 	fields: Field[];
 	check?(values: IDataObject, settings: IDataObject, mayBeStored: boolean): void;
 	simplify?(record: ApiRecord): IDataObject;
-	run(call: Call): Promise<Outcome[]>;
+	run(call: Call): Promise<Progress[]>;
 	/** Sends many items in one request, and gives one outcome for each. */
-	runTogether?(calls: Call[]): Promise<Outcome[]>;
+	runTogether?(calls: Call[]): Promise<Progress[]>;
 	/** Takes all the items as one input, and makes its own output. */
 	runAll?(calls: Call[]): Promise<INodeExecutionData[]>;
 }
@@ -105,7 +125,7 @@ const operations = new WeakMap<INodePropertyRouting, Operation>();
 export function operation<const F extends Field[], R>(
 	declared: Declaration<F, R> & {
 		endpoint: Endpoint;
-		run: (call: CallOf<NoInfer<F>>) => Promise<Outcome[]>;
+		run: (call: CallOf<NoInfer<F>>) => Promise<Progress[]>;
 		runTogether?: Operation['runTogether'];
 		runAll?: Operation['runAll'];
 	},

@@ -2,11 +2,16 @@ import type { IExecuteFunctions, IExecuteSingleFunctions, INodeExecutionData } f
 
 import { Failure, settle } from '../api/failure';
 import { planRequests } from './createMany';
+import { ImportWatch } from './importWatch';
 import type { InputItem } from './inputItem';
 import { allItems, singleItem } from './inputItem';
 import type { NodeRun } from './nodeRun';
+import type { Progress } from './operation';
+import { isImporting } from './operation';
 import type { ItemResult } from './runOutput';
 import { RunOutput } from './runOutput';
+
+type ItemProgress = Omit<ItemResult, 'outcomes'> & { outcomes: Progress[] };
 
 const CONCURRENT_READS = 4;
 
@@ -15,13 +20,51 @@ async function prepare(run: NodeRun, item: InputItem): Promise<ItemResult> {
 	return call instanceof Failure ? { item, outcomes: [call] } : { item, call, outcomes: [] };
 }
 
-async function carryOut(run: NodeRun, prepared: ItemResult): Promise<ItemResult> {
+async function carryOut(run: NodeRun, prepared: ItemResult): Promise<ItemProgress> {
 	const { call } = prepared;
 	if (!call) return prepared;
 	return {
 		...prepared,
 		outcomes: [await settle(async () => await run.operation.run(call))].flat(),
 	};
+}
+
+function isEnded(progress: ItemProgress): progress is ItemResult {
+	return !progress.outcomes.some(isImporting);
+}
+
+function stopsRun({ context }: NodeRun, { outcomes }: ItemProgress): boolean {
+	return outcomes.some(
+		(each) => each instanceof Failure && (each.kind === 'canceled' || !context.continueOnFail()),
+	);
+}
+
+/**
+ * Outputs the items of each request in turn. From the first upload on they are held back, so that
+ * all is sent before any import is waited for. What was sent is waited for even if a failure stops
+ * the run, since nobody would otherwise hear of a file that failed.
+ */
+async function outputOf(
+	run: NodeRun,
+	output: RunOutput,
+	requests: AsyncIterable<ItemProgress[]> | Iterable<ItemProgress[]>,
+): Promise<INodeExecutionData[]> {
+	const produced: INodeExecutionData[][] = [];
+	const held: ItemProgress[] = [];
+	const imports = new ImportWatch();
+	for await (const together of requests) {
+		if (held.length === 0 && together.every(isEnded)) {
+			produced.push(output.items(together));
+			continue;
+		}
+		held.push(...together);
+		imports.add(together.flatMap(({ outcomes }) => outcomes.filter(isImporting)));
+		if (together.some((each) => stopsRun(run, each))) break;
+		await imports.catchUp();
+	}
+	const outcomeOf = await imports.finish();
+	const ended = held.map((each) => ({ ...each, outcomes: each.outcomes.map(outcomeOf) }));
+	return [...produced, output.items(ended)].flat();
 }
 
 /** Under Stop Workflow it stops here if any item is bad, so that a sheet is not half stored. */
@@ -38,21 +81,21 @@ async function prepareAll(
 
 async function runTogether(run: NodeRun, items: InputItem[]): Promise<INodeExecutionData[]> {
 	const output = new RunOutput(run);
-	const inInputOrder: INodeExecutionData[] = [];
-	const finish = (results: ItemResult[]): void => {
-		for (const produced of output.items(results))
-			inInputOrder[(produced.pairedItem as { item: number }).item] = produced;
-	};
-
 	const prepared = await prepareAll(run, items, output);
-	finish(prepared.filter(({ call }) => !call));
-	for (const together of planRequests(prepared.flatMap(({ call }) => call ?? []))) {
-		const outcomes = (await run.operation.runTogether?.(together)) ?? [];
-		finish(
-			together.map((call, at) => ({ item: call.item, call, outcomes: outcomes.slice(at, at + 1) })),
-		);
+	async function* requests(): AsyncIterable<ItemProgress[]> {
+		yield prepared.filter(({ call }) => !call);
+		for (const together of planRequests(prepared.flatMap(({ call }) => call ?? []))) {
+			const outcomes = (await run.operation.runTogether?.(together)) ?? [];
+			yield together.map((call, at) => ({
+				item: call.item,
+				call,
+				outcomes: outcomes.slice(at, at + 1),
+			}));
+		}
 	}
-	return inInputOrder;
+	const inputIndex = ({ pairedItem }: INodeExecutionData): number =>
+		(pairedItem as { item: number }).item;
+	return (await outputOf(run, output, requests())).sort((a, b) => inputIndex(a) - inputIndex(b));
 }
 
 async function runAll(run: NodeRun, items: InputItem[]): Promise<INodeExecutionData[]> {
@@ -66,13 +109,13 @@ async function runAll(run: NodeRun, items: InputItem[]): Promise<INodeExecutionD
 async function runOneByOne(run: NodeRun, items: InputItem[]): Promise<INodeExecutionData[]> {
 	const output = new RunOutput(run);
 	const prepared = run.context.continueOnFail() ? [] : await prepareAll(run, items, output);
-	const produced: INodeExecutionData[][] = [];
-	for (const item of items) {
-		await run.pauseBetweenBatches(item);
-		const result = await carryOut(run, prepared[item.index] ?? (await prepare(run, item)));
-		produced.push(output.items([result]));
+	async function* requests(): AsyncIterable<ItemProgress[]> {
+		for (const item of items) {
+			await run.pauseBetweenBatches(item);
+			yield [await carryOut(run, prepared[item.index] ?? (await prepare(run, item)))];
+		}
 	}
-	return produced.flat();
+	return await outputOf(run, output, requests());
 }
 
 /** All of a node's items in one loop: in input order, and no further than a failure that stops it. */
@@ -119,6 +162,7 @@ export class RoutedRun {
 
 	private async take(item: InputItem): Promise<INodeExecutionData[]> {
 		if (this.stop) throw this.stop;
-		return this.output.items([await carryOut(this.run, await prepare(this.run, item))]);
+		const progress = await carryOut(this.run, await prepare(this.run, item));
+		return await outputOf(this.run, this.output, [[progress]]);
 	}
 }

@@ -9,8 +9,8 @@ import { asSent } from '../model/shape';
 import { unsent } from './dryRun';
 import { noteImport } from './imports';
 import { earlierTryFailed, isKeyReused } from './once/itemWrite';
-import type { Call, CallOf, Declaration, Outcome, Output } from './operation';
-import { operation, payloadOf, present } from './operation';
+import type { Call, CallOf, Declaration, Outcome, Output, Progress } from './operation';
+import { isImporting, operation, payloadOf, present } from './operation';
 
 import { bodyWithFiles } from './uploads';
 
@@ -35,7 +35,7 @@ interface WriteDeclaration<F extends Field[], R> extends Declaration<F, R> {
 	finish?: (
 		call: CallOf<NoInfer<F>>,
 		response: ApiResponse<NoInfer<R>>,
-	) => Outcome | Promise<Outcome>;
+	) => Progress | Promise<Progress>;
 }
 
 /** Each further request follows a lost contest, or a refusal that the API only remembered. */
@@ -67,11 +67,12 @@ export function keptResponse<R>(
 export function marked(
 	{ write }: Call<object>,
 	{ isReplay }: ApiResponse,
-	outcome: Outcome,
-): Outcome {
-	if (!isReplay || outcome instanceof Failure) return outcome;
+	progress: Progress,
+): Progress {
+	if (!isReplay || progress instanceof Failure) return progress;
 	const marks = { was_replayed: true, ...(write.hasChanged && { already_written: true }) };
-	return { ...outcome, json: { ...outcome.json, ...marks } };
+	if (isImporting(progress)) return { ...progress, marks };
+	return { ...progress, json: { ...progress.json, ...marks } };
 }
 
 export function alreadyWritten(): Outcome {
@@ -152,7 +153,7 @@ export function write<const F extends Field[], R extends ApiRecord>({
 		return await (contest ? contest.hold(sending) : sending());
 	}
 
-	async function outcomeOf(call: CallOf<F>): Promise<Outcome> {
+	async function outcomeOf(call: CallOf<F>): Promise<Progress> {
 		if (call.settings.dryRun) return await rehearse(call);
 		const response = call.write.isAnswered
 			? keptResponse(call, endpoint)

@@ -1,7 +1,7 @@
 import { FORBIDDEN } from '../../support/mishaps';
 import { rowsOf, step } from '../../support/steps';
 import { retryExecution } from '../../support/workflows';
-import { CONTINUE, fileItem, MB, useRecords, WAIT } from './useRecords';
+import { CONTINUE, fileItem, MB, useRecords } from './useRecords';
 
 const pairs = (items) => items.map(({ json, pairedItem }) => [pairedItem.item, json.title]);
 
@@ -119,7 +119,6 @@ describe('Create Many', () => {
 				title,
 				fileSource: 'binary',
 				additionalFields: { title },
-				options: WAIT,
 			});
 			const { items, errorItems } = await run(create, {
 				items: ['a.pdf', 'corrupt.pdf', 'c.pdf'].map((name) => fileItem(name)),
@@ -138,7 +137,7 @@ describe('Create Many', () => {
 
 	it('matches files to rows by id when only some rows have one', async () => {
 		const { run, results } = await useRecords();
-		const options = { ...WAIT, extraFields: '={{ $json.file ? { file_url: $json.file } : {} }}' };
+		const options = { extraFields: '={{ $json.file ? { file_url: $json.file } : {} }}' };
 		const rows = [
 			{ title: 'Plain' },
 			{ title: 'First', file: 'https://files.example.com/1.pdf' },

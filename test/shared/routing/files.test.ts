@@ -3,13 +3,13 @@ import { randomBytes } from 'node:crypto';
 import { byId, step } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import { retryExecution } from '../../support/workflows';
-import { CONTINUE, fileItem, MB, useRecords, WAIT } from './useRecords';
+import { CONTINUE, fileItem, MB, NO_WAIT, useRecords } from './useRecords';
 
 describe('uploads and downloads', () => {
 	it('returns the bytes that were uploaded, and never shows the file host the token', async () => {
 		const { clinic, clock, run, results } = await useRecords();
 		const content = randomBytes(50_000);
-		const uploaded = await run(results('create', { fileSource: 'binary', options: WAIT }), {
+		const uploaded = await run(results('create', { fileSource: 'binary' }), {
 			items: [fileItem('bloods.pdf', content)],
 		});
 		clock.advance(10_000);
@@ -54,7 +54,7 @@ describe('uploads and downloads', () => {
 		});
 		const bare = await run(results('create'), { rows: [{ title: 'Bare' }] });
 		const report = await run(
-			step('report.create', { additionalFields: { reportType: 'bookings' } }),
+			step('report.create', { additionalFields: { reportType: 'bookings' }, options: NO_WAIT }),
 		);
 		clock.advance(1000);
 		const messageOf = async (what) => (await run(what)).error.message;
@@ -107,7 +107,6 @@ describe('uploads and downloads', () => {
 		const create = step('lead.create', {
 			additionalFields: { firstName: 'Ada', lastName: 'Test', attachments: { attachment } },
 			simplify: false,
-			options: WAIT,
 		});
 		const { json, errorItems } = await run(create, {
 			items: [fileItem('scan.pdf'), fileItem('corrupt.pdf')],
@@ -129,7 +128,6 @@ describe('uploads and downloads', () => {
 			results('create', {
 				fileSource: 'url',
 				fileUrl: `https://files.example.com/${name}.pdf`,
-				options: WAIT,
 			});
 		const failed = await run(from('corrupt'), { rows: [{ title: 'Bloods' }] });
 		const retried = await retryExecution(credentials, failed, from('good'));
@@ -142,7 +140,7 @@ describe('uploads and downloads', () => {
 describe('waiting', () => {
 	it('gives the files of an import batch as records and failures', async () => {
 		const { run, results } = await useRecords();
-		const pending = await run(results('createMany', { fileSource: 'binary' }), {
+		const pending = await run(results('createMany', { fileSource: 'binary', options: NO_WAIT }), {
 			items: [fileItem('a.pdf'), fileItem('corrupt.pdf')],
 		});
 		const importBatchId = byId(pending.json[0].remote_file_import_batch_id);
@@ -158,7 +156,7 @@ describe('waiting', () => {
 		const { run, results } = await useRecords({ importMs: 3_600_000 });
 		const started = Date.now();
 		const { error } = await run(
-			results('create', { fileSource: 'binary', options: { ...WAIT, maxWaitSeconds: 45 } }),
+			results('create', { fileSource: 'binary', options: { maxWaitSeconds: 45 } }),
 			{ items: [fileItem('a.pdf')] },
 		);
 
@@ -171,7 +169,7 @@ describe('waiting', () => {
 	it('gives a report as its file', async () => {
 		const { run } = await useClinic();
 		const { items } = await run(
-			step('report.create', { additionalFields: { reportType: 'bookings' }, options: WAIT }),
+			step('report.create', { additionalFields: { reportType: 'bookings' } }),
 		);
 
 		expect(items[0].json.status).toBe('succeeded');
@@ -182,12 +180,11 @@ describe('waiting', () => {
 	});
 });
 
-it("waits for a report's file on version 2, unless told not to", async () => {
+it("waits for a report's file, unless told not to", async () => {
 	const { run } = await useClinic();
 	const report = (options = {}) => step('report.create', { options });
 	const hasFile = async (what) => Boolean((await run(what)).items[0].binary?.data);
 
-	expect(await hasFile(report())).toBe(false);
 	expect(await hasFile(report())).toBe(true);
-	expect(await hasFile(report({ waitUntilFinished: false }))).toBe(false);
+	expect(await hasFile(report(NO_WAIT))).toBe(false);
 });

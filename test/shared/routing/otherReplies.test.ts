@@ -45,7 +45,7 @@ describe('an import batch', () => {
 				{ id: LETTER_ID, object: 'letter' },
 			);
 
-			expect(json).toEqual([{ id: LETTER_ID, object: 'letter' }]);
+			expect(json).toEqual([{ ...started, object: 'letter' }]);
 		},
 	);
 
@@ -65,7 +65,7 @@ describe('an import batch', () => {
 			object: 'letter',
 		});
 
-		expect(json).toEqual([{ id: LETTER_ID, object: 'letter' }]);
+		expect(json).toEqual([{ ...started, object: 'letter' }]);
 	});
 
 	it('is not finished while its counts are null', async () => {

@@ -2,7 +2,7 @@ import { byId, step } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 
 export const MB = 1024 * 1024;
-export const WAIT = { waitUntilFinished: true };
+export const NO_WAIT = { waitUntilFinished: false };
 export const CONTINUE = { onError: 'continueErrorOutput' } as const;
 
 export function fileItem(fileName, content = Buffer.from(`Contents of ${fileName}`)) {
