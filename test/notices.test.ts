@@ -1,4 +1,4 @@
-import { leaves, operationsIn } from './support/catalog';
+import { leaves, operations } from './support/catalog';
 import { packageNodes } from './support/nodeTypes';
 
 it.each([
@@ -25,23 +25,12 @@ it.each([
 	expect(notices[0].displayName).toMatch(text);
 });
 
-const fieldsOf = (operation: string, version: number) =>
-	operationsIn(version).find(({ name }) => name === operation).fields;
+const fieldsOf = (operation: string) => operations.find(({ name }) => name === operation).fields;
 
-const noticesOf = (operation: string, version: number) =>
-	fieldsOf(operation, version)
-		.filter(({ type }) => type === 'notice')
-		.map(({ displayName }) => displayName);
+it('says when canceling emails the patient', () => {
+	const notices = fieldsOf('booking.cancel').filter(({ type }) => type === 'notice');
 
-it('warns on version 1 alone that a booking keeps the Notify Patient of an update', () => {
-	expect(noticesOf('booking.update', 1)).toEqual([
-		expect.stringMatching(/'Notify Patient' with every update.*stops the patient's later emails/),
-	]);
-	expect(noticesOf('booking.update', 2)).toEqual([]);
-});
-
-it.each([1, 2])('says on version %i when canceling emails the patient', (version) => {
-	expect(noticesOf('booking.cancel', version)).toEqual([
+	expect(notices.map(({ displayName }) => displayName)).toEqual([
 		expect.stringMatching(/emails the patient if the booking's 'Notify Patient' is on/),
 	]);
 });
@@ -49,9 +38,7 @@ it.each([1, 2])('says on version %i when canceling emails the patient', (version
 it.each(['letter.createMany', 'testResult.createMany'])(
 	'says why %s is slow with an own key',
 	(operation) => {
-		const key = leaves(fieldsOf(operation, 2)).find(
-			({ path }) => path === 'options.idempotencyKey',
-		);
+		const key = leaves(fieldsOf(operation)).find(({ path }) => path === 'options.idempotencyKey');
 
 		expect(key.field.hint).toMatch(/one key for a whole request.*one at a time/);
 	},

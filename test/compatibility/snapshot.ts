@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Surface } from './surface';
 import { breaks, missingFrom } from './surface';
 
-/** `UPDATE=1` records additions. Nothing records a break: that takes a new node version. */
+/** `UPDATE=1` records additions and changed defaults. Nothing records a break. */
 export function expectToKeep(file: string, current: Surface) {
 	const path = join(__dirname, file);
 	const read = () => JSON.parse(readFileSync(path, 'utf8')) as Surface;

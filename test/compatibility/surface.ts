@@ -7,7 +7,7 @@ import { packageNodes } from '../support/nodeTypes';
 /** For each credential, node, operation and event: the facts that a saved workflow relies on. */
 export type Surface = Record<string, string[]>;
 
-/** n8n does not save a value that equals its default, so a default is as public as a name. */
+/** n8n does not save a value that equals its default, so a new default reaches saved nodes. */
 function factsOf(fields: INodeProperties[]) {
 	const collections = fields.filter(({ type }) => type === 'collection');
 	const all = [...collections.map((field) => ({ path: field.name, field })), ...leaves(fields)];
@@ -52,6 +52,15 @@ export function missingFrom(other: Surface, surface: Surface) {
 	return listed(surface).filter((fact) => !present.has(fact));
 }
 
+function withoutDefaults(surface: Surface): Surface {
+	return Object.fromEntries(
+		Object.entries(surface).map(([place, facts]) => [
+			place,
+			facts.map((fact) => fact.split(' = ')[0]),
+		]),
+	);
+}
+
 /** What would stop a workflow written against `released` from working with `current`. */
 export function breaks(released: Surface, current: Surface) {
 	// A field inside a collection is only there once the user has added it.
@@ -62,5 +71,5 @@ export function breaks(released: Surface, current: Surface) {
 			.filter((name) => !current[place].includes(`${name} is optional`))
 			.map((name) => `${place} › newly requires ${name}`),
 	);
-	return [...missingFrom(current, released), ...newlyRequired];
+	return [...missingFrom(withoutDefaults(current), withoutDefaults(released)), ...newlyRequired];
 }

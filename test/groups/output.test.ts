@@ -243,7 +243,9 @@ describe('Output, in an AI tool', () => {
 
 	it('leaves a saved Simplify switch in force', async () => {
 		const { run } = await useClinic();
-		expect((await run(lookUp({ simplify: false }))).json).toMatchObject([{ object: 'patient' }]);
+		const saved = { ...lookUp({ simplify: false }), version: 1 };
+
+		expect((await run(saved)).json).toMatchObject([{ object: 'patient' }]);
 	});
 
 	it('is offered with fields to choose wherever there is Simplify', () => {

@@ -7,8 +7,8 @@ export const TEMPLATES = join(__dirname, '../../templates');
 
 export const templateFiles = readdirSync(TEMPLATES).filter((name) => name.endsWith('.json'));
 
-export function readTemplate(file: string, folder = TEMPLATES): Workflow {
-	return JSON.parse(readFileSync(join(folder, file), 'utf8'));
+export function readTemplate(file: string): Workflow {
+	return JSON.parse(readFileSync(join(TEMPLATES, file), 'utf8'));
 }
 
 export function noteOf({ nodes }: Workflow) {

@@ -6,8 +6,7 @@ import { startMailCatcher } from '../../../sandbox/mail';
 import type { Workflow } from '../../../sandbox/n8n/editor';
 import { withCredentials } from '../../../sandbox/n8n/furnish';
 import { until } from '../../../sandbox/until';
-import { RELEASED_TEMPLATES } from '../../support/released';
-import { noteSection, readTemplate, scopesInNote, TEMPLATES } from '../../support/templates';
+import { noteSection, readTemplate, scopesInNote } from '../../support/templates';
 import type { Answers } from './forms';
 import { submitForm } from './forms';
 import { sharedN8n } from './instances';
@@ -105,28 +104,18 @@ type TemplateTest = (rig: TemplateRig) => Promise<void>;
  * A test of a template that is set up as its note says, with a clinic and a mailbox of its own and
  * a client that has only the note's scopes.
  */
-export function withTemplate(
-	file: string,
-	test: TemplateTest,
-	folder = TEMPLATES,
-	options: ClinicOptions = {},
-) {
+export function withTemplate(file: string, test: TemplateTest, options: ClinicOptions = {}) {
 	return async () => {
 		const cleanUps: Array<() => Promise<void>> = [];
 		try {
-			await test(await setUp(readTemplate(file, folder), cleanUps, options));
+			await test(await setUp(readTemplate(file), cleanUps, options));
 		} finally {
 			for (const cleanUp of cleanUps.reverse()) await cleanUp();
 		}
 	};
 }
 
-/** The same, for a template as it was released. */
-export function withReleasedTemplate(file: string, test: TemplateTest) {
-	return withTemplate(file, test, RELEASED_TEMPLATES);
-}
-
 /** The same, in a clinic with other ids or quirks. */
 export function withTemplateInClinic(file: string, options: ClinicOptions, test: TemplateTest) {
-	return withTemplate(file, test, TEMPLATES, options);
+	return withTemplate(file, test, options);
 }

@@ -185,12 +185,12 @@ describe('updates to one record', () => {
 });
 
 describe('keys', () => {
-	it("of the user's own must not be blank on version 2", async () => {
+	it("of the user's own must not be blank", async () => {
 		const { run } = await useClinic();
 		const write = taskStep({ options: { idempotencyKey: '={{ $json.missing }}' } });
 
 		expect((await run(write)).error.message).toContain("'Idempotency Key' is empty");
-		expect((await run(write)).error).toBeUndefined();
+		expect((await run(write, { rows: [{ missing: 'given' }] })).error).toBeUndefined();
 	});
 
 	it('differ between two nodes of one execution', async () => {
@@ -201,17 +201,14 @@ describe('keys', () => {
 		expect(new Set(keysOf(sent('POST'))).size).toBe(2);
 	});
 
-	it.each([
-		[1, 1],
-		[2, 2],
-	])(
-		"of the user's own, in two copies of a workflow on version %d, store %d",
-		async (version, count) => {
+	it.each([1, 2])(
+		"of the user's own are each workflow's own, on node version %d",
+		async (version) => {
 			const { clinic, run } = await useClinic();
 			const write = { ...taskStep({ options: { idempotencyKey: 'event' } }), version };
 			for (const workflowId of ['original', 'copy', 'copy']) await run(write, { workflowId });
 
-			expect(contents(clinic)).toHaveLength(count);
+			expect(contents(clinic)).toHaveLength(2);
 		},
 	);
 });
@@ -221,20 +218,17 @@ describe('bad rows under Stop Workflow', () => {
 	const good = { text: 'Call', due: '01/07/2027' };
 	const rows = [good, { ...good, text: '' }, good, { ...good, due: 'soon' }, { ...good, due: '?' }];
 
-	it('are all named on version 2, before anything is written', async () => {
-		const { run, sent } = await useClinic();
-		const { error } = await run(write, { rows });
+	it.each([1, 2])(
+		'are all named before anything is written, on node version %d',
+		async (version) => {
+			const { run, sent } = await useClinic();
+			const { error } = await run({ ...write, version }, { rows });
 
-		expect(error.message).toBe("'Content' is empty (item 2; 0 items were written)");
-		expect(error.description).toContain("'Due Date' is not a date (items 4, 5)");
-		expect(sent('POST')).toEqual([]);
-	});
-
-	it('stop version 1 at the first', async () => {
-		const { run } = await useClinic();
-
-		expect((await run(write, { rows })).error.message).toContain('(item 2; 1 item was written)');
-	});
+			expect(error.message).toBe("'Content' is empty (item 2; 0 items were written)");
+			expect(error.description).toContain("'Due Date' is not a date (items 4, 5)");
+			expect(sent('POST')).toEqual([]);
+		},
+	);
 });
 
 describe('a dry run', () => {

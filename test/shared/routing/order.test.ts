@@ -40,12 +40,10 @@ describe('writes', () => {
 	it('do not trickle out after an expression has thrown', async () => {
 		const { run, sent } = await useClinic();
 		const { error } = await run(taskStep({ content: THROWS_ON_THIRD }), { rows: rowsOf(5) });
-		const sentAtFailure = contents(sent('POST'));
 		await run(step('organization.get'), { rows: rowsOf(10) });
 
-		expect(error.message).toContain('(item 3; 2 items were written)');
-		expect(sentAtFailure).toEqual(['Task 0', 'Task 1']);
-		expect(sent('POST')).toHaveLength(2);
+		expect(error.message).toContain('(item 3; 0 items were written)');
+		expect(sent('POST')).toEqual([]);
 	});
 
 	it('send a failed item to the error output, linked to its row and with its own columns intact', async () => {
