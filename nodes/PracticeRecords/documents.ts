@@ -1,6 +1,6 @@
-import { idempotencyKey, writeOptions } from '../shared/fields/common';
+import { idempotencyKey } from '../shared/fields/common';
 import { field, fields } from '../shared/fields/field';
-import { filename, waiting } from '../shared/fields/files';
+import { filename } from '../shared/fields/files';
 import { bookingId, clinicianId } from '../shared/fields/locators';
 
 export const documentTitle = field({
@@ -58,9 +58,7 @@ export const documentFields = fields(
 	documentStatus,
 );
 
-export const uploadOptions = writeOptions(...waiting);
-
-export const uploadManyOptions = writeOptions(...waiting, {
+export const keyInBatch = field({
 	...idempotencyKey,
 	hint: 'The API takes one key for a whole request, so items with their own key go one at a time: 30 a minute in place of 3,000',
 });

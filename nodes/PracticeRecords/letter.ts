@@ -1,6 +1,12 @@
-import { additionalFields, filters, listOptions, paging } from '../shared/fields/common';
-import { field, fields, graded, required } from '../shared/fields/field';
-import { fileLocation, fileSource, outputBinaryField } from '../shared/fields/files';
+import {
+	additionalFields,
+	filters,
+	listOptions,
+	paging,
+	writeOptions,
+} from '../shared/fields/common';
+import { field, fields, graded, hiddenWhen, required } from '../shared/fields/field';
+import { fileLocation, fileSource, outputBinaryField, waiting } from '../shared/fields/files';
 import { bookingId, patientId, pickedFrom } from '../shared/fields/locators';
 import { patientDocuments } from '../shared/lookup/patientRecords';
 import { picker } from '../shared/lookup/picker';
@@ -11,13 +17,7 @@ import { finishUpload } from '../shared/routing/imports';
 import { getMany, getOne } from '../shared/routing/reads';
 import { resource } from '../shared/routing/resource';
 import { write } from '../shared/routing/writes';
-import {
-	documentFields,
-	documentTitle,
-	sharing,
-	uploadManyOptions,
-	uploadOptions,
-} from './documents';
+import { documentFields, documentTitle, keyInBatch, sharing } from './documents';
 
 const letters = picker('searchLetters', patientDocuments(API.letters.list));
 
@@ -30,22 +30,36 @@ const letterId = field({
 	...pickedFrom(letters, { hint: "Search by title, or by a patient's whole name" }),
 });
 
+const omitSharing = field({
+	displayName: 'Leave Sharing to the Practice Software',
+	name: 'omitSharing',
+	type: 'boolean',
+	noDataExpression: true,
+	default: false,
+	description:
+		"Whether to send neither 'Share With Patient' nor 'Notify Patient', for an API that refuses them. The practice software may then show the letter to the patient, so try it on a test patient first.",
+	wire: { local: true },
+});
+
+/** That a letter takes these fields is only inferred, but a refusal is better than a leak. */
+const letterSharing = hiddenWhen(
+	{ '/options.omitSharing': [true] },
+	...sharing.map((each) => ({
+		...each,
+		wire: {
+			...each.wire,
+			ifRefused:
+				"If the API does not take a letter's sharing, switch on 'Leave Sharing to the Practice Software' under Options, and remove any sharing under Additional Fields. Then file a letter for a test patient, and check whether they can see it.",
+		},
+	})),
+);
+
 const letterFields = fields(
 	required(patientId),
 	fileSource,
 	...fileLocation,
-	{
-		displayName:
-			"The API does not say whether a new letter is shared with the patient. To decide that yourself, add 'Share With Patient' and 'Notify Patient' below.",
-		name: 'sharingNotice',
-		type: 'notice',
-		default: '',
-	},
-	additionalFields(
-		{ ...documentTitle, placeholder: 'e.g. Clinic letter' },
-		...documentFields,
-		...sharing,
-	),
+	...letterSharing,
+	additionalFields({ ...documentTitle, placeholder: 'e.g. Clinic letter' }, ...documentFields),
 );
 
 export const letter = resource('letter', {
@@ -62,7 +76,7 @@ export const letter = resource('letter', {
 				"File a document in a patient's record. Needs the patient's ID, and a file or a link to one.",
 			routing: write({
 				endpoint: API.letters.create,
-				fields: [...letterFields, uploadOptions],
+				fields: [...letterFields, writeOptions(...waiting, omitSharing)],
 				finish: finishUpload,
 			}),
 		},
@@ -74,7 +88,7 @@ export const letter = resource('letter', {
 				"File one letter for each input item, up to 100 in a request. Each needs a patient's ID and a file.",
 			routing: createMany({
 				endpoint: API.letters.createMany,
-				fields: [...letterFields, uploadManyOptions],
+				fields: [...letterFields, writeOptions(...waiting, keyInBatch, omitSharing)],
 				recordKey: 'letter',
 			}),
 		},

@@ -1,8 +1,15 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { additionalFields, filters, listOptions, paging, simplify } from '../shared/fields/common';
+import {
+	additionalFields,
+	filters,
+	listOptions,
+	paging,
+	simplify,
+	writeOptions,
+} from '../shared/fields/common';
 import { field, fields, required } from '../shared/fields/field';
-import { fileLocation, fileSource, outputBinaryField } from '../shared/fields/files';
+import { fileLocation, fileSource, outputBinaryField, waiting } from '../shared/fields/files';
 import { bookingId, patientId, pickedFrom } from '../shared/fields/locators';
 import { patientDocuments } from '../shared/lookup/patientRecords';
 import { picker } from '../shared/lookup/picker';
@@ -19,13 +26,7 @@ import { getMany, getOne } from '../shared/routing/reads';
 import { resource } from '../shared/routing/resource';
 import { write } from '../shared/routing/writes';
 import { parseRangeStart } from '../shared/values/dates';
-import {
-	documentFields,
-	documentTitle,
-	sharing,
-	uploadManyOptions,
-	uploadOptions,
-} from './documents';
+import { documentFields, documentTitle, keyInBatch, sharing } from './documents';
 import { importResults } from './import';
 import { testResultItems } from './resultItems';
 
@@ -123,7 +124,7 @@ export const testResult = resource('testResult', {
 				"File a result in a patient's record, as values, a file or both. Needs the patient's ID and a title.",
 			routing: write({
 				endpoint: API.testResults.create,
-				fields: [...resultFields, uploadOptions],
+				fields: [...resultFields, writeOptions(...waiting)],
 				finish: finishUpload,
 				simplify: simplifyTestResult,
 			}),
@@ -136,7 +137,7 @@ export const testResult = resource('testResult', {
 				"File one result for each input item, up to 100 in a request. Each needs a patient's ID and a title.",
 			routing: createMany({
 				endpoint: API.testResults.createMany,
-				fields: [...resultFields, uploadManyOptions],
+				fields: [...resultFields, writeOptions(...waiting, keyInBatch)],
 				recordKey: 'test_result',
 				simplify: simplifyTestResult,
 			}),

@@ -101,7 +101,7 @@ const document = {
 	filename: 'report.pdf',
 };
 const fromUrl = { patientId, fileSource: 'url', fileUrl: 'https://files.example.com/report.pdf' };
-const letter = { ...fromUrl, additionalFields: { ...document, ...sharing, title: 'Discharge' } };
+const letter = { ...fromUrl, ...sharing, additionalFields: { ...document, title: 'Discharge' } };
 const resultItem = {
 	observationName: 'CRP',
 	observationCode: 'CRP',

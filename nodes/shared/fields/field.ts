@@ -1,4 +1,9 @@
-import type { IDataObject, INodeProperties, INodePropertyOptions } from 'n8n-workflow';
+import type {
+	IDataObject,
+	IDisplayOptions,
+	INodeProperties,
+	INodePropertyOptions,
+} from 'n8n-workflow';
 
 import type { Picker } from '../lookup/picker';
 import type { Grade } from '../model/endpoint';
@@ -23,6 +28,8 @@ export interface Wire {
 	html?: true | 'perhaps';
 	/** An update may set it to null. */
 	clearable?: true;
+	/** What to do if the API does not know the field. */
+	ifRefused?: string;
 	/** By default the grade of its operation. */
 	grade?: Grade;
 }
@@ -85,6 +92,17 @@ export function shownWhen<const F extends Field[]>(
 			...field.displayOptions,
 			show: { [name]: values, ...field.displayOptions?.show },
 		},
+	}));
+}
+
+/** Hides the fields, so that they are not read either, while a parameter meets a condition. */
+export function hiddenWhen<const F extends Field[]>(
+	hide: IDisplayOptions['hide'],
+	...fields: F
+): Array<F[number] & { displayOptions: object }> {
+	return fields.map((field) => ({
+		...field,
+		displayOptions: { ...field.displayOptions, hide: { ...field.displayOptions?.hide, ...hide } },
 	}));
 }
 

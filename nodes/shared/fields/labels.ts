@@ -1,4 +1,5 @@
 import type { Failure } from '../api/failure';
+import type { Problem } from '../api/problems';
 import { explain } from '../api/problems';
 import type { Field } from './field';
 import { apiKey, childrenOf } from './field';
@@ -27,10 +28,22 @@ function labelOf(fields: Field[], param: string): string | undefined {
 	return inner ? `${labelOf(childrenOf(field), inner) ?? inner} in ${outer}` : outer;
 }
 
-/** A refusal that calls each field what the editor calls it. */
+/** The API may also refuse an unknown field without saying which. */
+function mayConcern(field: Field, { param, message }: Problem): boolean {
+	if (`${param} ${message}`.includes(apiKey(field))) return true;
+	return !param && /\b(attribute|field|param|propert)/i.test(message);
+}
+
+/** A refusal that calls each field what the editor calls it, and gives that field's own advice. */
 export function withLabels(failure: Failure, fields: Field[]): Failure {
-	const { message, problems } = failure;
+	const { message, description, problems } = failure;
 	if (!problems?.length) return failure;
 	const labeled = explain(problems, (param) => labelOf(fields, param));
-	return failure.with({ message: message.replace(explain(problems), () => labeled) });
+	const advice = sentFields(fields)
+		.filter((field) => problems.some((problem) => mayConcern(field, problem)))
+		.flatMap(({ wire }) => wire?.ifRefused ?? []);
+	return failure.with({
+		message: message.replace(explain(problems), () => labeled),
+		description: [...new Set(advice), description].join(' '),
+	});
 }

@@ -1,7 +1,7 @@
 import type { INode } from 'n8n-workflow';
 
 import type { Field, FieldGroup } from './field';
-import { childrenOf, shownWhen } from './field';
+import { alphabetical, childrenOf, hiddenWhen, shownWhen } from './field';
 
 // n8n drops a saved value whose field is not shown. So where a released node kept a value that
 // today's form has no place for, this file gives it one. It is then read into today's behaviour.
@@ -70,14 +70,35 @@ const simplifyInTools: Migration[] = [
 		field,
 		...shownWhen('@tool', [true], ...inVersion(1, { ...field, displayOptions: undefined })),
 	]),
-	replacing('output', (field) => [
-		{ ...field, displayOptions: { ...field.displayOptions, hide: { simplify: [false] } } },
-	]),
+	replacing('output', (field) => hiddenWhen({ simplify: [false] }, field)),
 ];
+
+const IS_SAVED = [{ _cnd: { exists: true as const } }];
+
+/**
+ * Both versions had this switch under Additional Fields. It shows there only in a node that has it,
+ * and then in place of the one up front, so that the form never shows a value that is not sent.
+ */
+function savedUnderAdditionalFields(name: string): Migration {
+	return (fields) => {
+		const upFront = fields.find((field) => field.name === name);
+		if (!upFront) return fields;
+		const saved = { ...upFront, displayOptions: { show: { [name]: IS_SAVED } } };
+		return fields.flatMap((field) => {
+			if (field === upFront) return hiddenWhen({ [`/additionalFields.${name}`]: IS_SAVED }, field);
+			if (field.name !== 'additionalFields') return field;
+			return { ...field, options: alphabetical(...childrenOf(field), saved) };
+		});
+	};
+}
 
 const BY_RESOURCE: Record<string, Migration[]> = {
 	availabilityPeriod: [intervalInSeconds],
 	booking: [...optionalRange, notifyPatientUpFront],
+	letter: [
+		'automaticallyCreateResourcePermissionForPatient',
+		'notifyPatientOfResourcePermission',
+	].map(savedUnderAdditionalFields),
 };
 
 /** An operation's fields, with a place for every value that a released node may have saved. */

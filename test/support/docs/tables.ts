@@ -35,6 +35,8 @@ function labelsOf(fields: Field[]): string {
 	return distinct(
 		fields
 			.filter(({ type, name }) => type !== 'notice' && !COMMON.includes(name))
+			// A field that is shown only where it was saved cannot be added.
+			.filter(({ name, displayOptions }) => !displayOptions?.show?.[name])
 			.map((field) => {
 				const inside = labelsOf(childrenOf(field));
 				return inside ? `${field.displayName} (${inside})` : starred(field.displayName, field);
