@@ -1,15 +1,19 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { ApiClient } from '../../shared/api/client';
+import { Failure, settle } from '../../shared/api/failure';
+import { ownerIds } from '../../shared/model/owners';
 import type { Booking } from '../../shared/model/records/scheduling';
 import type { CallOf } from '../../shared/routing/operation';
-import { epochMs, later } from '../diary';
-import { checkNotPast } from './checks';
+import { epochMs } from '../diary';
+import { checkNotPast, checkStillToCome } from './checks';
+import { isCanceled, RECALL_STATUSES } from './choices';
+import { consequences } from './consequences';
 import { readBooking } from './expectedPatient';
-import type { cancelFields, changeFields } from './fields';
-import { requireFreeSlot } from './onlyFreeSlot';
+import type { changeFields } from './fields';
+import { admit, isGuarded } from '../guard';
+import { holdsTime, spanOf, wantedEntry } from '../guard/entries';
 import type { Visit } from './variants';
-import { findVariant, fromVariant, leftOpen, serviceOfVariant, variantOf } from './variants';
+import { leftOpen, serviceOf, variantOf } from './variants';
 
 type Change = CallOf<typeof changeFields>;
 
@@ -17,6 +21,7 @@ function visitOf(booking: Booking): Visit {
 	return leftOpen(
 		{},
 		{
+			service_id: booking.service?.id,
 			service_variant_id: variantOf(booking)?.id,
 			clinician_id: booking.clinician?.id,
 			location_id: booking.location?.id,
@@ -27,18 +32,69 @@ function visitOf(booking: Booking): Visit {
 	);
 }
 
+/** The booking as it stands, unless the change is the same whatever that is. */
+export async function readIfItMatters(call: Change): Promise<Booking | undefined> {
+	const { start_time, end_time, clinician_id, service_id, service_variant_id, is_remote, status } =
+		call.values;
+	const hasConsequences = start_time || clinician_id || service_variant_id || is_remote === false;
+	const mayTakeTime = isGuarded(call) && (end_time || service_id);
+	if (hasConsequences || mayTakeTime || call.settings.expectedPatientId) {
+		return await readBooking(call);
+	}
+	if (!isGuarded(call) || !status || !holdsTime(status)) return undefined;
+
+	// A status could bring a canceled visit back. A client that only checks patients in cannot tell.
+	const booking = await settle(async () => await readBooking(call));
+	if (!(booking instanceof Failure)) return booking;
+	if (booking.status === 403) return undefined;
+	throw booking;
+}
+
+/** The visit as the change would leave it. */
+export async function visitAfter({ api, values }: Change, booking: Booking): Promise<Visit> {
+	const before = visitOf(booking);
+	const isTimedRecall = values.start_time && RECALL_STATUSES.includes(booking.status ?? '');
+	return {
+		...before,
+		patient_id: ownerIds(booking, 'patient')[0],
+		status: isTimedRecall ? undefined : (booking.status ?? undefined),
+		...values,
+		...(await consequences(api, values, before)),
+	};
+}
+
 function keepsStart({ start_time }: Visit, before: Visit): boolean {
 	return !start_time || epochMs(start_time) === epochMs(before.start_time);
 }
 
-async function fromNewVariant(api: ApiClient, change: Visit, before: Visit): Promise<Visit> {
-	const { variant } = await findVariant(api, change.service_variant_id ?? '');
-	const isInPerson = before.is_remote && variant.permits_remote_bookings === false;
-	const is_remote = change.is_remote ?? (before.is_remote && !isInPerson);
-	return {
-		...(await fromVariant(api, { start_time: before.start_time, ...change, is_remote })),
-		...(isInPerson && { is_remote }),
-	};
+function checkMovable(booking: Booking, settings: Change['settings']): void {
+	if (isCanceled(booking)) {
+		throw new Failure(
+			'The booking is canceled, so it was not moved',
+			'Check that it is the right visit, or book a new one with Create.',
+		);
+	}
+	checkStillToCome(booking, settings, 'moved');
+}
+
+/** Refuses a change that may not be made, and gives the place of its new slot if one was asked for. */
+async function vet(call: Change, booking: Booking): Promise<Visit> {
+	const { values, settings, write } = call;
+	const [before, after] = [visitOf(booking), await visitAfter(call, booking)];
+	const hasSameClinician = after.clinician_id === before.clinician_id;
+	const isMove = !hasSameClinician || !keepsStart(after, before);
+	if (isMove) checkMovable(booking, settings);
+	if (write.mayBeStored && !keepsStart(values, before)) checkNotPast(values, settings);
+
+	const takesNewTime =
+		isMove ||
+		spanOf(after).end > spanOf(before).end ||
+		after.service_id !== before.service_id ||
+		(isCanceled(booking) && holdsTime(after.status));
+	if (!after.start_time || !takesNewTime || !isGuarded(call)) return {};
+	const vacated = hasSameClinician && before.start_time ? [spanOf(before)] : [];
+	const slot = await admit(call, wantedEntry(booking.id.toLowerCase(), after), vacated);
+	return { location_id: slot.location_id, room_id: slot.room_id };
 }
 
 /** A remote visit has no location, so one that becomes a visit in person takes its variant's. */
@@ -49,65 +105,20 @@ function placeInPerson(change: Visit, before: Visit, booking: Booking): Visit {
 	return isSameVariant ? leftOpen(change, { location_id: variant?.location_id }) : {};
 }
 
-/** A new variant brings its clinician, place and length. Otherwise a moved visit keeps its length. */
-async function consequences(api: ApiClient, change: Visit, before: Visit): Promise<Visit> {
-	const { service_variant_id = before.service_variant_id } = change;
-	const lengthMs = epochMs(before.end_time) - epochMs(before.start_time);
-	const sameLength = leftOpen(change, { end_time: later(change.start_time, lengthMs) });
-	if (service_variant_id !== before.service_variant_id) {
-		return { ...sameLength, ...(await fromNewVariant(api, change, before)) };
-	}
-	if (!change.start_time || change.end_time || sameLength.end_time) return sameLength;
-	// A recall has no length to keep, and may have no clinician or place yet.
-	return await fromVariant(api, { ...before, end_time: undefined, ...change });
-}
-
-/** The place of the free slot that a change moves a visit to, if it takes any new time. */
-async function freePlace(call: Change, change: Visit, before: Visit): Promise<Visit> {
-	const after = { ...before, ...change };
-	const hasSameClinician = after.clinician_id === before.clinician_id;
-	const isLonger = epochMs(after.end_time) > epochMs(before.end_time);
-	if (!after.start_time || (hasSameClinician && keepsStart(change, before) && !isLonger)) return {};
-	const { start_time, end_time } = before;
-	const { location_id, room_id } = await requireFreeSlot(
-		call,
-		after,
-		hasSameClinician ? [{ start_time, end_time }] : [],
-	);
-	return { location_id, room_id };
-}
-
 export async function completeChange(call: Change): Promise<IDataObject> {
-	const { api, values, settings, write } = call;
+	const { api, values, write } = call;
+	const booking = await readIfItMatters(call);
+	if (!booking) return {};
 
-	const hasConsequences =
-		values.start_time || values.service_variant_id || values.is_remote === false;
-	const dependsOnVisit = hasConsequences || settings.onlyFreeSlot;
-	const current =
-		dependsOnVisit || settings.expectedPatientId ? await readBooking(call) : undefined;
-	const service = await serviceOfVariant(api, values);
-	if (!current || !dependsOnVisit) return service;
-
-	const now = visitOf(current);
-	if (write.mayBeStored && !keepsStart(values, now)) checkNotPast(values, settings);
-	const complete = async (before: Visit): Promise<Visit> => await consequences(api, values, before);
-	const place = settings.onlyFreeSlot
-		? await freePlace(call, { ...values, ...(await complete(now)) }, now)
-		: {};
-
+	const place = await vet(call, booking);
 	// After a try that went through, the visit is already changed. Its retry must send the same again.
-	const basis = write.choose({ before: now, place });
+	const basis = write.choose({ before: visitOf(booking), place });
 	const follow = {
-		...placeInPerson(values, basis.before, current),
-		...(await complete(basis.before)),
+		...placeInPerson(values, basis.before, booking),
+		...(await consequences(api, values, basis.before)),
 	};
 	const is_remote = values.is_remote ?? follow.is_remote ?? basis.before.is_remote;
-	return { ...service, ...follow, ...leftOpen({ ...values, is_remote }, basis.place) };
-}
-
-export async function completeCancellation(
-	call: CallOf<typeof cancelFields>,
-): Promise<IDataObject> {
-	if (call.settings.expectedPatientId) await readBooking(call);
-	return {};
+	// The API wants the service beside its variant.
+	const service_id = await serviceOf(api, values);
+	return { service_id, ...follow, ...leftOpen({ ...values, is_remote }, basis.place) };
 }

@@ -1,21 +1,42 @@
 import { Failure } from '../../shared/api/failure';
 import type { SettingsOf, ValuesOf } from '../../shared/fields/reading';
+import type { Booking } from '../../shared/model/records/scheduling';
 import { checkAfter } from '../../shared/routing/checks';
 import { londonTime } from '../../shared/values/dates';
 import { epochMs, MINUTE_MS } from '../diary';
 import { checkExtraFields } from './expectedPatient';
 import type { changeFields, createFields } from './fields';
+import { spanOf } from '../guard/entries';
 import type { Visit } from './variants';
 
 /** `$now`, for a patient who walks in, has just passed by the time it is checked. */
 const GRACE_MS = MINUTE_MS;
+
+export const PAST_OPTION = "switch on 'Allow Past Start' under 'Options'";
 
 export function checkNotPast({ start_time }: Visit, { allowPast }: { allowPast?: boolean }): void {
 	const hasPassed = epochMs(start_time) < Date.now() - GRACE_MS;
 	if (!hasPassed || allowPast) return;
 	throw new Failure(
 		`'Start Time' has passed: it is ${londonTime(start_time)} in London`,
-		"Correct it. To record an earlier visit, switch on 'Allow Past Start' under 'Options'.",
+		`Correct it. To record an earlier visit, ${PAST_OPTION}.`,
+	);
+}
+
+const ENDED_AS: Record<string, string> = { arrived: 'was attended', did_not_attend: 'was missed' };
+
+/** To move or cancel such a visit would rewrite the patient's history. */
+export function checkStillToCome(
+	{ status, start_time, end_time }: Booking,
+	{ allowPast }: { allowPast?: boolean },
+	done: 'moved' | 'canceled',
+): void {
+	const isOver = spanOf({ start_time, end_time }).end < Date.now();
+	const ending = ENDED_AS[status ?? ''] ?? (isOver && 'is over');
+	if (!ending || allowPast) return;
+	throw new Failure(
+		`The visit on ${londonTime(start_time)} ${ending}, so it was not ${done}`,
+		`Check that it is the right visit. To correct the record of it, ${PAST_OPTION}.`,
 	);
 }
 

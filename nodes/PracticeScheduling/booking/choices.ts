@@ -10,6 +10,10 @@ export const RECALL_STATUSES = [
 	'recall_expired',
 ];
 
+export function isCanceled({ status }: Booking): boolean {
+	return status === 'canceled' || status === 'recall_canceled';
+}
+
 /** Whether a booking holds a time in the diary. One with no status is still being created. */
 export function isVisit({ status, start_time }: Booking): boolean {
 	return Boolean(status && start_time) && ![...RECALL_STATUSES, 'canceled'].includes(status ?? '');

@@ -1,16 +1,15 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { Failure, settle } from '../../shared/api/failure';
 import type { Slot } from '../../shared/model/records/scheduling';
 import type { CallOf } from '../../shared/routing/operation';
-import { londonTime } from '../../shared/values/dates';
 import { checkNotPast } from './checks';
-import { bookingAt } from './earlierBooking';
 import type { createFields } from './fields';
-import { fromNextSlot } from './nextFreeSlot';
-import { requireFreeSlot } from './onlyFreeSlot';
+import { admit, isGuarded } from '../guard';
+import { wantedEntry } from '../guard/entries';
+import { newVisitId } from '../guard/rehearsal';
+import { nextFreeSlot } from './nextFreeSlot';
 import type { Visit } from './variants';
-import { fromVariant, leftOpen } from './variants';
+import { fromVariant, leftOpen, remoteByVariant } from './variants';
 
 type NewBooking = CallOf<typeof createFields>;
 
@@ -19,18 +18,7 @@ async function vetSetTime(call: NewBooking, visit: Visit): Promise<Slot> {
 	const { settings, write } = call;
 	const { start_time, clinician_id } = visit;
 	if (write.mayBeStored) checkNotPast(visit, settings);
-
-	const slot: Slot | Failure = settings.onlyFreeSlot
-		? await settle(async () => await requireFreeSlot(call, visit))
-		: {};
-	if (slot instanceof Failure) {
-		// Offered other times, a caller who only repeated a request would book a second visit.
-		if (slot.kind !== 'refused' || !(await bookingAt(call, visit))) throw slot;
-		throw new Failure(
-			`The patient is already booked with this clinician on ${londonTime(start_time)}`,
-			'Nothing more was booked.',
-		);
-	}
+	const slot = isGuarded(call) ? await admit(call, wantedEntry(newVisitId(call), visit)) : {};
 	write.noteChoice({ start_time, clinician_id });
 	return { location_id: slot.location_id, room_id: slot.room_id };
 }
@@ -38,13 +26,15 @@ async function vetSetTime(call: NewBooking, visit: Visit): Promise<Slot> {
 export async function completeNewBooking(call: NewBooking): Promise<IDataObject> {
 	const { api, values, settings } = call;
 	const { timing = 'startTime' } = settings;
-	const slot = timing === 'nextFreeSlot' ? ((await fromNextSlot(call)) as Visit) : {};
-	const visit = { ...values, ...slot };
+	const given: Visit = { ...values, ...(await remoteByVariant(api, values)) };
+	const slot = timing === 'nextFreeSlot' ? leftOpen(given, await nextFreeSlot(call)) : {};
+	const visit = { ...given, ...slot };
 
 	const variant = await fromVariant(api, visit);
-	const place = timing === 'startTime' ? await vetSetTime(call, { ...visit, ...variant }) : {};
+	const place = given.start_time ? await vetSetTime(call, { ...visit, ...variant }) : {};
 	return {
 		...(timing === 'recall' && { status: 'awaiting_recall' }),
+		is_remote: given.is_remote,
 		...slot,
 		...variant,
 		...leftOpen(visit, place),

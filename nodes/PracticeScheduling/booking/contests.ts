@@ -1,38 +1,47 @@
 import type { Booking } from '../../shared/model/records/scheduling';
-import type { CallOf } from '../../shared/routing/operation';
-import type { Contest } from '../../shared/routing/writes';
+import type { Call, CallOf } from '../../shared/routing/operation';
 import { inTurn } from '../../shared/routing/turns';
+import type { Contest } from '../../shared/routing/writes';
+import { readIfItMatters, visitAfter } from './change';
 import { findEarlierBooking } from './earlierBooking';
-import { readBooking } from './expectedPatient';
 import type { changeFields, createFields } from './fields';
+import { withDiaryLock } from '../guard/lock';
 import { isSlotGone } from './nextFreeSlot';
-import { clinicianOf, variantOf } from './variants';
+import { clinicianOf } from './variants';
 
-// Callers who want a free slot of one clinician take turns, or all would find the same one free.
-
-export function contestForNewBooking(
-	call: CallOf<typeof createFields>,
-): Contest<Booking> | undefined {
-	const { timing, onlyFreeSlot } = call.settings;
-	const isNextFree = timing === 'nextFreeSlot';
-	// An earlier try of this very item may have taken the slot, while its time was still to come.
-	if (!isNextFree && !onlyFreeSlot && !call.write.earlierChoice) return undefined;
+export function contestForNewBooking(call: CallOf<typeof createFields>): Contest<Booking> {
+	const { api, values, settings } = call;
+	const isNextFree = settings.timing === 'nextFreeSlot';
 	return {
-		hold: async (work) => await inTurn(call.api, [(await clinicianOf(call)) ?? ''], work),
-		findEarlier: async () => (call.write.mayBeStored ? await findEarlierBooking(call) : undefined),
+		// Even a visit that skips the checks takes the lock, so that those which do not will see it.
+		hold: async (work) =>
+			await withDiaryLock(api, { ...values, clinician_id: await clinicianOf(call) }, work),
+		findEarlier: async () => await findEarlierBooking(call),
 		isLost: async (refusal) => isNextFree && (await isSlotGone(call, refusal)),
 	};
 }
 
-export function contestForChange(call: CallOf<typeof changeFields>): Contest<Booking> | undefined {
-	if (!call.settings.onlyFreeSlot) return undefined;
-	return { hold: async (work) => await inTurn(call.api, [await clinicianAfter(call)], work) };
+/** Writes to one booking take turns, so that each reads it as the one before has left it. */
+async function withBookingLock<T>(
+	{ api, values }: Call<{ booking_id: string }>,
+	work: () => Promise<T>,
+): Promise<T> {
+	await api.waitForRoomToWrite();
+	return await inTurn(api, [values.booking_id.toLowerCase()], work);
 }
 
-async function clinicianAfter(call: CallOf<typeof changeFields>): Promise<string> {
-	const { clinician_id, service_variant_id } = call.values;
-	if (clinician_id) return clinician_id;
-	const booking = await readBooking(call);
-	const isNewVariant = service_variant_id !== variantOf(booking)?.id;
-	return (isNewVariant && (await clinicianOf(call))) || (booking.clinician?.id ?? '');
+export function contestForCancellation(call: Call<{ booking_id: string }>): Contest<Booking> {
+	return { hold: async (work) => await withBookingLock(call, work) };
+}
+
+/** The booking's lock always comes before the diary's, so no two writers wait for each other. */
+export function contestForChange(call: CallOf<typeof changeFields>): Contest<Booking> {
+	return {
+		hold: async (work) =>
+			await withBookingLock(call, async () => {
+				const booking = await readIfItMatters(call);
+				if (!booking) return await work();
+				return await withDiaryLock(call.api, await visitAfter(call, booking), work);
+			}),
+	};
 }

@@ -2,11 +2,15 @@ import { Failure, settle } from '../../shared/api/failure';
 import { readLists } from '../../shared/api/pages';
 import { API } from '../../shared/model/api';
 import type { Booking, Slot } from '../../shared/model/records/scheduling';
+import { isOwnRecord } from '../../shared/routing/once/repeats';
 import type { CallOf } from '../../shared/routing/operation';
 import { timestamp } from '../../shared/values/dates';
 import { epochMs } from '../diary';
 import { belongsTo } from './expectedPatient';
 import type { createFields } from './fields';
+import { ownVisitsInTheWay } from '../guard';
+import { idOf } from '../guard/entries';
+import { clinicianOf } from './variants';
 
 type NewBooking = CallOf<typeof createFields>;
 
@@ -38,9 +42,22 @@ export async function bookingAt(
 	);
 }
 
+/** The visit that the call was refused for, if an earlier run of this same write made it. */
+async function ownVisitInTheWay(call: NewBooking): Promise<Booking | undefined> {
+	const visit = ownVisitsInTheWay.get(call);
+	if (!visit) return undefined;
+	const { start_time } = call.values;
+	const isAlike =
+		visit.clinicianId === idOf(await clinicianOf(call)) &&
+		(!start_time || epochMs(start_time) === visit.start);
+	if (!(await isOwnRecord(call, visit.id, isAlike))) return undefined;
+	return (await call.api.send({ endpoint: API.bookings.get, ids: { booking_id: visit.id } })).body;
+}
+
 /** Where none is found the item is tried afresh, and the write's key still guards against a second. */
 export async function findEarlierBooking(call: NewBooking): Promise<Booking | undefined> {
 	const isSameService = ({ service_variants: variants }: Booking): boolean =>
 		!variants?.length || variants.some(({ id }) => id === call.values.service_variant_id);
-	return (await bookingAt(call, call.write.earlierChoice ?? {}, isSameService)) ?? undefined;
+	const earlier = await bookingAt(call, call.write.earlierChoice ?? {}, isSameService);
+	return earlier ?? (await ownVisitInTheWay(call));
 }

@@ -27,12 +27,8 @@ export function belongsTo(booking: Booking, patientId: string): boolean {
 	return owners.length > 0 && owners.every((id) => id === patientId.toLowerCase());
 }
 
-/** The booking that the call names. Another patient's cannot be told from one that does not exist. */
-export async function readBooking({
-	api,
-	ids,
-	settings,
-}: Call<object, Expectation>): Promise<Booking> {
+/** Another patient's cannot be told from one that does not exist. */
+async function readExpected({ api, ids, settings }: Call<object, Expectation>): Promise<Booking> {
 	const { expectedPatientId } = settings;
 	const read = async (): Promise<Booking> =>
 		(await api.send({ endpoint: API.bookings.get, ids })).body;
@@ -46,4 +42,13 @@ export async function readBooking({
 		'The expected patient has no booking with this ID',
 		"Look up the patient's own bookings, and use the ID of one of those.",
 	);
+}
+
+const bookingsOfCalls = new WeakMap<object, Promise<Booking>>();
+
+/** The booking that the call names, read once however many steps need it. */
+export async function readBooking(call: Call<object, Expectation>): Promise<Booking> {
+	const booking = bookingsOfCalls.get(call) ?? readExpected(call);
+	bookingsOfCalls.set(call, booking);
+	return await booking;
 }

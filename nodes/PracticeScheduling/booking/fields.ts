@@ -60,25 +60,34 @@ const expectedPatientId = field({
 	wire: { local: true, neverBlank: true },
 });
 
-const timeOptions = fields(
-	{
-		displayName: 'Allow Past Start',
-		name: 'allowPast',
-		type: 'boolean',
-		default: false,
-		description: 'Whether to accept a start that has passed, as when recording an earlier visit',
-		wire: { local: true },
-	},
-	{
-		displayName: 'Only a Free Slot',
-		name: 'onlyFreeSlot',
-		type: 'boolean',
-		default: false,
-		description:
-			"Whether to refuse a time that is not one of the clinician's free slots. The refusal names the nearest that are.",
-		wire: { local: true, neverBlank: true },
-	},
-);
+const allowPast = field({
+	displayName: 'Allow Past Start',
+	name: 'allowPast',
+	type: 'boolean',
+	default: false,
+	description: 'Whether to accept a start that has passed, as when recording an earlier visit',
+	wire: { local: true },
+});
+
+export const skipDiaryChecks = field({
+	displayName: 'Skip Diary Checks',
+	name: 'skipDiaryChecks',
+	type: 'boolean',
+	default: false,
+	description:
+		"Whether to accept a visit that overlaps another, falls in the clinician's leave, repeats a service on one day or has no clinician. Use it for classes and deliberate overlaps.",
+	wire: { local: true },
+});
+
+const timeOptions = fields(skipDiaryChecks, {
+	displayName: 'Only a Free Slot',
+	name: 'onlyFreeSlot',
+	type: 'boolean',
+	default: false,
+	description:
+		"Whether to refuse a time that is not one of the clinician's free slots. The refusal names the nearest that are.",
+	wire: { local: true, neverBlank: true },
+});
 
 const visitFields = fields(
 	clinicianId,
@@ -174,14 +183,14 @@ export const createFields = fields(
 		name: 'fromDate',
 		type: 'dateTime',
 		default: '',
-		description: 'In London time. Leave it empty to start from now. ',
+		description: 'In London time. Leave it empty to start from now.',
 		wire: { local: true, parse: parseRangeStart },
 	}),
 	...shownWhen('timing', ['recall'], required(recallDueDate)),
 	alwaysNotifyPatient,
 	additionalFields(...visitFields),
 	simplify,
-	writeOptions(textFormat, ...timeOptions),
+	writeOptions(textFormat, allowPast, ...timeOptions),
 );
 
 export const getFields = fields(required(bookingId), simplify, options(expectedPatientId));
@@ -199,7 +208,16 @@ export const changeFields = fields(
 		payorId,
 	),
 	simplify,
-	writeOptions(textFormat, expectedPatientId, ...timeOptions),
+	writeOptions(
+		textFormat,
+		expectedPatientId,
+		{
+			...allowPast,
+			description:
+				'Whether to accept a start that has passed, and to move a visit that is over, attended or missed',
+		},
+		...timeOptions,
+	),
 );
 
 export const cancelFields = fields(
@@ -230,5 +248,8 @@ export const cancelFields = fields(
 		},
 	),
 	simplify,
-	writeOptions(expectedPatientId),
+	writeOptions(expectedPatientId, {
+		...allowPast,
+		description: 'Whether to cancel a visit that is over, attended or missed',
+	}),
 );

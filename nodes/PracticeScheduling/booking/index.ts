@@ -1,11 +1,13 @@
 import { API } from '../../shared/model/api';
+import { rememberKey } from '../../shared/routing/once/repeats';
 import { operation, present } from '../../shared/routing/operation';
 import { resource } from '../../shared/routing/resource';
 import { write } from '../../shared/routing/writes';
-import { completeCancellation, completeChange } from './change';
+import { completeCancellation } from './cancellation';
+import { completeChange } from './change';
 import { checkChange, checkNewBooking } from './checks';
 import { completeNewBooking } from './completion';
-import { contestForChange, contestForNewBooking } from './contests';
+import { contestForCancellation, contestForChange, contestForNewBooking } from './contests';
 import { checkExtraFields, readBooking } from './expectedPatient';
 import { cancelFields, changeFields, createFields, getFields } from './fields';
 import { findVisit } from './find';
@@ -30,6 +32,7 @@ export const booking = resource('booking', {
 				fields: cancelFields,
 				check: checkExtraFields,
 				complete: completeCancellation,
+				contest: contestForCancellation,
 				simplify: simplifyBooking,
 			}),
 		},
@@ -45,6 +48,10 @@ export const booking = resource('booking', {
 				check: checkNewBooking,
 				complete: completeNewBooking,
 				contest: contestForNewBooking,
+				finish(call, { body }) {
+					rememberKey(body.id, call.write.key);
+					return present(call, body);
+				},
 				simplify: simplifyBooking,
 			}),
 		},

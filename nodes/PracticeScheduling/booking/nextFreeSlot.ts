@@ -1,19 +1,26 @@
-import type { IDataObject } from 'n8n-workflow';
-
 import type { ApiClient } from '../../shared/api/client';
 import { Failure, settle } from '../../shared/api/failure';
 import type { Slot } from '../../shared/model/records/scheduling';
 import type { CallOf } from '../../shared/routing/operation';
 import { timestamp } from '../../shared/values/dates';
+import type { Diary, Entry } from '../../shared/verdicts/diary';
+import { obstacleTo } from '../../shared/verdicts/diary';
 import { epochMs } from '../diary';
 import { firstFreeSlot } from '../firstFreeSlot';
-import { noteTaken, takenUntil } from './dryRunDiary';
 import { bookingAt } from './earlierBooking';
 import type { createFields } from './fields';
+import { alreadyBooked, asChecked, readDiary } from '../guard';
+import { spanOf, wantedEntry } from '../guard/entries';
+import { readSlots } from '../guard/freeSlots';
+import { LONGEST_READING_MS } from '../guard/reading';
+import { newVisitId, rehearsalOf } from '../guard/rehearsal';
 import type { Visit } from './variants';
-import { clinicianOf, isElsewhere } from './variants';
+import { clinicianOf, serviceOf } from './variants';
 
 type NewBooking = CallOf<typeof createFields>;
+
+/** Together they are the 8 months that the API itself looks ahead. */
+const MAX_STRETCHES = 6;
 
 function hasPassed({ start_time }: Slot): boolean {
 	return epochMs(start_time) < Date.now();
@@ -22,13 +29,49 @@ function hasPassed({ start_time }: Slot): boolean {
 async function firstOpenSlot(api: ApiClient, query: Visit, notBefore?: string): Promise<Slot> {
 	const first = await firstFreeSlot(api, query, notBefore);
 	// The API is asked by day, and does not promise to leave out what has passed.
-	const slot = hasPassed(first) ? await firstFreeSlot(api, query, timestamp(Date.now())) : first;
-	const until = takenUntil(api, { ...slot, ...query });
-	return until ? await firstOpenSlot(api, query, until) : slot;
+	return hasPassed(first) ? await firstFreeSlot(api, query, timestamp(Date.now())) : first;
+}
+
+/** A patient whose visit for this service is still to come must not get a second on a later day. */
+function isFree(call: NewBooking, visit: Entry, diary?: Diary): boolean {
+	const obstacle = diary && obstacleTo(asChecked(call, visit), diary);
+	const isRepeat = obstacle?.kind === 'sameService' && obstacle.entry.start > Date.now();
+	if (isRepeat) throw alreadyBooked(call, obstacle.entry);
+	return !obstacle;
+}
+
+/** The API's slots take no account of the patient's other visits, and may not of the clinician's. */
+async function firstAdmittedSlot(
+	call: NewBooking,
+	query: Visit,
+	entryAt: (slot: Slot) => Entry,
+): Promise<Slot> {
+	let notBefore = call.settings.fromDate;
+	for (let stretches = 0; stretches < MAX_STRETCHES; stretches++) {
+		const first = await firstOpenSlot(call.api, query, notBefore);
+		const visit = entryAt(first);
+		const isUntaken = isFree(call, visit, rehearsalOf(call));
+		if (isUntaken && isFree(call, visit, await readDiary(call, visit, visit))) return first;
+
+		const stretch = { start: visit.start, end: visit.start + LONGEST_READING_MS };
+		const [slots, diary] = await Promise.all([
+			readSlots(call.api, visit, stretch),
+			readDiary(call, visit, stretch),
+		]);
+		const later = slots.find(
+			(slot) => spanOf(slot).start > visit.start && isFree(call, entryAt(slot), diary),
+		);
+		if (later) return later;
+		notBefore = timestamp(stretch.end);
+	}
+	throw new Failure(
+		'No free slot was found',
+		"Each one in the next 8 months clashes with the clinician's diary or with the patient's visits.",
+	);
 }
 
 async function findSlot(call: NewBooking): Promise<Slot> {
-	const { api, values, settings } = call;
+	const { api, values } = call;
 	const clinician_id = await clinicianOf(call);
 	if (!clinician_id) {
 		throw new Failure(
@@ -37,35 +80,29 @@ async function findSlot(call: NewBooking): Promise<Slot> {
 		);
 	}
 	const query = { clinician_id, service_variant_id: values.service_variant_id };
-	const from = settings.fromDate ?? timestamp(Date.now());
-	const notBefore = takenUntil(api, { ...query, start_time: from }) ?? settings.fromDate;
-	const slot = await firstOpenSlot(api, query, notBefore);
+	const visit = { ...values, ...query, service_id: await serviceOf(api, values) };
+	const entryAt = ({ start_time, end_time }: Slot): Entry =>
+		wantedEntry(newVisitId(call), {
+			...visit,
+			start_time: start_time ?? '',
+			end_time: end_time ?? '',
+		});
+	const slot = await firstAdmittedSlot(call, query, entryAt);
+	rehearsalOf(call)?.put(entryAt(slot));
+
 	const { start_time, end_time, service_id, location_id, room_id } = slot;
-	if (settings.dryRun) {
-		noteTaken(api, { clinician_id, start_time, end_time });
-		// The variant has nothing free on the way to its slot, so later rows need not look there.
-		noteTaken(api, { ...query, start_time: from, end_time });
-	}
-	const room = !isElsewhere(values, slot) && { room_id };
-	return { clinician_id, start_time, end_time, service_id, location_id, ...room };
+	return { clinician_id, start_time, end_time, service_id, location_id, room_id };
 }
 
 /** The slot of an unconfirmed try that cannot be looked for. Another could be a second visit. */
 async function slotToRepeat(call: NewBooking): Promise<Slot | undefined> {
 	const earlier: Slot | undefined = call.write.earlierChoice;
-	if (!earlier || hasPassed(earlier)) return undefined;
+	if (!earlier || hasPassed(earlier) || !call.settings.skipDiaryChecks) return undefined;
 	return (await bookingAt(call, earlier)) === null ? earlier : undefined;
 }
 
-/** What the slot says and the user has not. */
-export async function fromNextSlot(call: NewBooking): Promise<Slot> {
-	const slot = call.write.noteChoice((await slotToRepeat(call)) ?? (await findSlot(call)));
-	const given: IDataObject = call.values;
-	const isUnneeded = (key: string): boolean =>
-		Boolean(given[key] || (call.values.is_remote && ['location_id', 'room_id'].includes(key)));
-	return Object.fromEntries(
-		Object.entries(slot).filter(([key, value]) => value && !isUnneeded(key)),
-	);
+export async function nextFreeSlot(call: NewBooking): Promise<Slot> {
+	return call.write.noteChoice((await slotToRepeat(call)) ?? (await findSlot(call)));
 }
 
 /** The API's code for a clash is not specified, so a clash is a refusal of a slot that is now gone. */

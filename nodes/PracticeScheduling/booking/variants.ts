@@ -1,13 +1,17 @@
 import type { ApiClient } from '../../shared/api/client';
 import { Failure } from '../../shared/api/failure';
 import { listUntilRead } from '../../shared/lookup/listing';
+import type { Offer } from '../../shared/lookup/variants';
+import { offersOf } from '../../shared/lookup/variants';
 import { API } from '../../shared/model/api';
-import type { Service, ServiceVariant } from '../../shared/model/records/directory';
+import type { ServiceVariant } from '../../shared/model/records/directory';
 import type { Booking } from '../../shared/model/records/scheduling';
 import { later, MINUTE_MS } from '../diary';
 
 /** Who sees the patient, for what, where and when, under the API's names. */
 export type Visit = Partial<{
+	patient_id: string;
+	status: string;
 	service_id: string;
 	service_variant_id: string;
 	clinician_id: string;
@@ -18,14 +22,13 @@ export type Visit = Partial<{
 	end_time: string;
 }>;
 
-export async function findVariant(
-	api: ApiClient,
-	variantId: string,
-): Promise<{ service: Service; variant: ServiceVariant }> {
-	for (const service of await listUntilRead(api, API.services.list)) {
-		const variant = service.service_variants?.find(({ id }) => id === variantId);
-		if (variant) return { service, variant };
-	}
+export async function readOffers(api: ApiClient): Promise<Offer[]> {
+	return (await listUntilRead(api, API.services.list)).flatMap(offersOf);
+}
+
+export async function findVariant(api: ApiClient, variantId: string): Promise<Offer> {
+	const offer = (await readOffers(api)).find(({ id }) => id === variantId);
+	if (offer) return offer;
 	throw new Failure(
 		"'Service Variant' belongs to none of the practice's services",
 		'Choose it from the list.',
@@ -37,8 +40,22 @@ export function variantOf(booking: Booking): ServiceVariant | undefined {
 	return booking.service_variants?.[0];
 }
 
+/** It has nowhere to take place but by video or phone. */
+export function isRemoteOnly(variant?: ServiceVariant): boolean {
+	return variant?.permits_remote_bookings === true && !variant.location_id;
+}
+
+/** A visit of such a variant is remote, unless it is said not to be or is given a place. */
+export async function remoteByVariant(api: ApiClient, visit: Visit): Promise<Visit> {
+	const { service_variant_id, is_remote, location_id, room_id } = visit;
+	if (!service_variant_id || is_remote !== undefined || location_id || room_id) return {};
+	return isRemoteOnly((await findVariant(api, service_variant_id)).variant)
+		? { is_remote: true }
+		: {};
+}
+
 /** The visit is at another location than the one offered, so that one's room is not its own. */
-export function isElsewhere({ location_id }: Visit, offered: { location_id?: unknown }): boolean {
+function isElsewhere({ location_id }: Visit, offered: { location_id?: unknown }): boolean {
 	return Boolean(location_id && offered.location_id && location_id !== offered.location_id);
 }
 
@@ -76,13 +93,13 @@ export async function fromVariant(api: ApiClient, visit: Visit): Promise<Visit> 
 	});
 }
 
-/** The API wants the service beside its variant. */
-export async function serviceOfVariant(
+/** The service that a visit names, or else that of its variant. */
+export async function serviceOf(
 	api: ApiClient,
 	{ service_id, service_variant_id }: Visit,
-): Promise<Visit> {
-	if (service_id || !service_variant_id) return {};
-	return { service_id: (await findVariant(api, service_variant_id)).service.id };
+): Promise<string | undefined> {
+	if (service_id || !service_variant_id) return service_id;
+	return (await findVariant(api, service_variant_id)).service.id;
 }
 
 /** The clinician that the values name, or else that of their variant. */

@@ -116,6 +116,12 @@ export class ApiClient implements Sender {
 		});
 	}
 
+	/** Waits until a write could go, and uses none of the limit. A lock taken next is then held briefly. */
+	async waitForRoomToWrite(): Promise<void> {
+		const claim = { limit: 'writesPerMinute', isWriteOnly: true } as const;
+		(await this.waitForTurn(claim, {}, { at: this.retryPolicy.deadline() }))(false);
+	}
+
 	async token(deadline: number = this.retryPolicy.deadline()): Promise<string> {
 		if (this.tokenRefusal) throw this.tokenRefusal;
 		// The token request is shared, so a caller that gives up leaves it running for the others.
@@ -134,7 +140,7 @@ export class ApiClient implements Sender {
 
 	private async waitForTurn(
 		wanted: Pick<Claim, 'limit' | 'isWriteOnly'>,
-		{ paceShare = 1 }: ApiRequest,
+		{ paceShare = 1 }: Pick<ApiRequest, 'paceShare'>,
 		deadline: Deadline,
 	): Promise<Release> {
 		const { account, retryPolicy } = this;

@@ -197,7 +197,10 @@ export class Pacer {
 			if (job) job.sent[each]++;
 		}
 		return (wasSent) => {
-			for (const each of limitsOf(waiter)) this.windows[each].close(use, wasSent);
+			for (const each of limitsOf(waiter)) {
+				this.windows[each].close(use, wasSent);
+				if (job && !wasSent) job.sent[each]--;
+			}
 			// A reply only moves the next opening later, and its 429 must be noted before anyone goes.
 			if (!wasSent) this.serve();
 		};

@@ -1,6 +1,7 @@
 import { fields } from '../../../shared/fields/field';
 import { API } from '../../../shared/model/api';
 import { sheetImport } from '../../../shared/routing/sheetImport';
+import { skipDiaryChecks } from '../fields';
 import { diaryLayout } from './layout';
 import { planBookings } from './plan';
 
@@ -16,13 +17,16 @@ export const importBookings = sheetImport({
 			'Whether each patient is emailed about the new booking, and later about any change to it',
 		wire: { blankIsDefault: true },
 	}),
-	options: fields({
-		displayName: 'Allow Past Start',
-		name: 'allowPast',
-		type: 'boolean',
-		default: false,
-		description: 'Whether a visit whose start has passed is booked too',
-		wire: { local: true },
-	}),
+	options: fields(
+		{
+			displayName: 'Allow Past Start',
+			name: 'allowPast',
+			type: 'boolean',
+			default: false,
+			description: 'Whether a visit whose start has passed is booked too',
+			wire: { local: true },
+		},
+		skipDiaryChecks,
+	),
 	plan: async (rows, { api, values, settings }) => await planBookings(api, rows, values, settings),
 });

@@ -17,9 +17,14 @@ import {
 import type { PlannedWrite } from '../../../shared/routing/sheetImport/writes';
 import { londonTime, timestamp } from '../../../shared/values/dates';
 import { textToHtml } from '../../../shared/values/text';
+import type { Entry } from '../../../shared/verdicts/diary';
 import { dayOf } from '../../diary';
 import { isVisit } from '../choices';
-import { fromVariant } from '../variants';
+import { wantedEntry } from '../../guard/entries';
+import { withDiaryLock } from '../../guard/lock';
+import type { Visit } from '../variants';
+import { fromVariant, remoteByVariant } from '../variants';
+import { endClashes, newClash } from './clashes';
 import type { DiaryRow, ListedVisit } from './visits';
 import { readTimes, readVisit } from './visits';
 
@@ -129,29 +134,35 @@ function endCanceled(
 	row.end('conflict', 'The visit is canceled in the sheet, but still booked. Cancel it by hand.');
 }
 
-async function planCreate(
-	api: ApiClient,
-	listed: ListedVisit,
-	shared: IDataObject,
-): Promise<PlannedWrite<Booking>> {
+async function visitOf(api: ApiClient, listed: ListedVisit): Promise<Visit> {
 	const { row, patientId, start, end, offer, clinicianId, locationId } = listed;
-	const { status, notes } = row.values;
-	const visit = {
+	const given = {
+		patient_id: patientId,
+		status: row.values.status,
 		service_variant_id: offer?.id,
 		clinician_id: clinicianId,
 		location_id: locationId,
 		start_time: start,
 		end_time: end,
 	};
-	const body = {
-		...shared,
-		...visit,
-		...(await fromVariant(api, visit)),
-		patient_id: patientId,
-		status,
-		information_for_staff_members: notes && textToHtml(notes),
-	};
+	const visit = { ...given, ...(await remoteByVariant(api, given)) };
+	return { ...visit, ...(await fromVariant(api, visit)) };
+}
+
+function planCreate(
+	api: ApiClient,
+	{ row, visit, entry }: { row: DiaryRow; visit: Visit; entry?: Entry },
+	shared: IDataObject,
+): PlannedWrite<Booking> {
+	const { notes } = row.values;
+	const body = { ...shared, ...visit, information_for_staff_members: notes && textToHtml(notes) };
 	return {
+		guard: async (send) =>
+			await withDiaryLock(
+				api,
+				visit,
+				async () => (entry && (await newClash(api, entry))) ?? (await send()),
+			),
 		request: { endpoint: API.bookings.create, body },
 		rows: [row],
 		outcome: 'created',
@@ -166,7 +177,7 @@ export async function planBookings(
 	api: ApiClient,
 	rows: DiaryRow[],
 	shared: IDataObject,
-	{ allowPast = false },
+	{ allowPast = false, skipDiaryChecks = false },
 ): Promise<PlannedWrite[]> {
 	const wanted = rows.filter(({ values }) => values.status !== 'canceled');
 	// What a canceled row lacks is no problem, so it is read through a copy that nobody sees.
@@ -199,5 +210,17 @@ export async function planBookings(
 			"The start is in the past. Check the date, or switch on 'Allow Past Start'.",
 		);
 	}
-	return await Promise.all(open().map(async (visit) => await planCreate(api, visit, shared)));
+	const planned = await Promise.all(
+		open().map(async (listed, at) => {
+			const visit = await visitOf(api, listed);
+			return {
+				row: listed.row,
+				visit,
+				entry: skipDiaryChecks ? undefined : wantedEntry(`row ${at}`, visit),
+			};
+		}),
+	);
+	const checked = planned.flatMap(({ row, entry }) => (entry ? [{ row, entry }] : []));
+	await endClashes(api, checked, [...booked.values()].flat());
+	return planned.filter(({ row }) => row.isOpen).map((each) => planCreate(api, each, shared));
 }

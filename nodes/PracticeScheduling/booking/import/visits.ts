@@ -1,4 +1,5 @@
 import type { ApiClient } from '../../../shared/api/client';
+import { DAY_MS } from '../../../shared/api/windows';
 import { clinicianNamed, locationNamed } from '../../../shared/lookup/directory';
 import type { Offer } from '../../../shared/lookup/variants';
 import { variantNamed } from '../../../shared/lookup/variants';
@@ -8,6 +9,7 @@ import { joinMoments } from '../../../shared/sheets/timeColumns';
 import { parseAppointmentTime } from '../../../shared/values/dates';
 import { InvalidValue } from '../../../shared/values/invalidValue';
 import { later, MINUTE_MS } from '../../diary';
+import { LONGEST_VISIT_DAYS } from '../../guard/entries';
 import type { DiaryValues } from './layout';
 
 export type DiaryRow = ImportRow<DiaryValues>;
@@ -31,8 +33,12 @@ function endOf(
 	const end = parseAppointmentTime(
 		joinMoments({ day: endTime.day ?? date?.day ?? time?.day }, endTime),
 	);
-	if (end > start) return end;
-	throw new InvalidValue('is not after the start', 'Correct it, or leave it empty.');
+	const days = (Date.parse(end) - Date.parse(start)) / DAY_MS;
+	if (days > 0 && days <= LONGEST_VISIT_DAYS) return end;
+	throw new InvalidValue(
+		days > 0 ? `is more than ${LONGEST_VISIT_DAYS} days after the start` : 'is not after the start',
+		'Correct it, or leave it empty.',
+	);
 }
 
 export function readTimes(row: DiaryRow): Pick<ListedVisit, 'start' | 'end'> {

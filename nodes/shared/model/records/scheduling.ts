@@ -32,7 +32,12 @@ const DIARY_ENTRY = {
 
 export const slot = object({ ...DIARY_ENTRY, service_id: text, service_variant_id: text });
 
-export const agendaItem = object({ ...DIARY_ENTRY, type: text, booking });
+export const agendaItem = object({
+	...DIARY_ENTRY,
+	type: text,
+	booking,
+	service_variant_ids: arrayOf(text),
+});
 
 export type Booking = TypeOf<typeof booking>;
 export type Slot = TypeOf<typeof slot>;

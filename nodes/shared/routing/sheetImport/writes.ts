@@ -14,6 +14,8 @@ export interface PlannedWrite<Reply = unknown> {
 	outcome: 'created' | 'updated';
 	/** It holds several records. */
 	isBatch?: boolean;
+	/** Sends it while no rival can, or else gives the conflict that has arisen since it was planned. */
+	guard?<Sent>(send: () => Promise<Sent>): Promise<Sent | string>;
 	/** Reads the reply, and ends any row that did not go as planned. */
 	finish?(response: ApiResponse<Reply>): void;
 }
@@ -67,8 +69,10 @@ export async function sendAll(
 		}
 		// A later run looks its rows up again, so only the tries of this request share a key.
 		const request = { ...write.request, idempotencyKey: randomUUID() };
-		const response = await settle(async () => await api.send(request));
-		if (response instanceof Failure) {
+		const send = async (): Promise<ApiResponse> => await api.send(request);
+		const response = await settle(async () => await (write.guard?.(send) ?? send()));
+		if (typeof response === 'string') endRows(write, 'conflict', response);
+		else if (response instanceof Failure) {
 			// Whether a refused batch leaves anything behind is not specified.
 			const isInDoubt = response.outcomeUnknown || (write.isBatch && isBodyRefused(response));
 			endRows(write, 'rejected', inPlainWords(response), ...(isInDoubt ? [UNCONFIRMED] : []));

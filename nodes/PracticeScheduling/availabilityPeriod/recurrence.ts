@@ -1,18 +1,20 @@
 import { DateTime } from 'luxon';
 import type { IDataObject } from 'n8n-workflow';
 
-import { Failure } from '../shared/api/failure';
-import { field, fields } from '../shared/fields/field';
-import type { ValuesOf } from '../shared/fields/reading';
-import { checkAfter } from '../shared/routing/checks';
-import type { Call } from '../shared/routing/operation';
-import { parseKnownChoice } from '../shared/values/choices';
-import { parseClockTime } from '../shared/values/clockTimes';
-import { parseDate } from '../shared/values/dates';
-import { CLINIC_ZONE } from '../shared/values/moments';
-import { wholeNumberBetween } from '../shared/values/numbers';
-import { parseList, tidy } from '../shared/values/text';
-import { parseWeekday, weekdays } from './weekdays';
+import { Failure } from '../../shared/api/failure';
+import { field, fields } from '../../shared/fields/field';
+import type { ValuesOf } from '../../shared/fields/reading';
+import { checkAfter } from '../../shared/routing/checks';
+import type { Call } from '../../shared/routing/operation';
+import { parseKnownChoice } from '../../shared/values/choices';
+import { parseClockTime } from '../../shared/values/clockTimes';
+import { londonToday, parseDate } from '../../shared/values/dates';
+import { CLINIC_ZONE } from '../../shared/values/moments';
+import { wholeNumberBetween } from '../../shared/values/numbers';
+import { parseList, tidy } from '../../shared/values/text';
+import type { Span } from '../../shared/verdicts/diary';
+import { epochMs } from '../diary';
+import { parseWeekday, weekdays } from '../weekdays';
 
 const WEEK_SECONDS = 604_800;
 const DAY_SECONDS = 86_400;
@@ -137,7 +139,7 @@ export const datesToSkip = field({
 	wire: { parse: (dates) => parseList(dates, parseDate) },
 });
 
-type Rule = Partial<ValuesOf<typeof ruleFields>>;
+export type Rule = Partial<ValuesOf<[...typeof ruleFields, typeof datesToSkip]>>;
 type Period = Rule & { is_recurring?: boolean; start_time?: string; end_time?: string };
 type Needed = [key: keyof Rule, label: string];
 
@@ -185,4 +187,24 @@ export function checkRecurrence(period: Period): void {
 export function completeRecurrence({ values }: Call<Rule>): IDataObject {
 	if (!values.recurring_strategy) return {};
 	return { recurring_day_number_of_week: firstWeekday(values), is_recurring: true };
+}
+
+/** The times of a rule that has passed its check, over so many days from its first that is not past. */
+export function occurrences(rule: Rule, days: number): Span[] {
+	const { recurring_start_date: firstDate = '', recurring_end_date: lastDate } = rule;
+	const dayAt = (date: string): DateTime => DateTime.fromISO(date, { zone: 'utc' });
+	const first = dayAt(firstDate);
+	const isDue = (day: DateTime): boolean =>
+		rule.recurring_strategy === 'advanced'
+			? day.weekday === first.weekday && Math.ceil(day.day / 7) === rule.recurring_nth_day_in_month
+			: day.diff(first).as('seconds') % (rule.recurring_interval_in_seconds ?? 0) === 0;
+	const from = DateTime.max(first, dayAt(londonToday()));
+	return Array.from({ length: days }, (_, later) => from.plus({ days: later }))
+		.filter(isDue)
+		.map((day) => day.toISODate() ?? '')
+		.filter((date) => date <= (lastDate ?? date) && !rule.recurring_dates_to_skip?.includes(date))
+		.map((date) => ({
+			start: epochMs(`${date}T${rule.recurring_start_time}`),
+			end: epochMs(`${date}T${rule.recurring_end_time}`),
+		}));
 }

@@ -1,19 +1,23 @@
-import { Failure } from '../shared/api/failure';
-import type { Collection } from '../shared/fields/common';
-import { details, dryRun, options, updateFields, writeOptions } from '../shared/fields/common';
-import { clearable, field, fields } from '../shared/fields/field';
-import { byIdOnly, clinicianId } from '../shared/fields/locators';
-import { rangeEnd, rangeStart } from '../shared/fields/ranges';
-import type { ValuesOf } from '../shared/fields/reading';
-import { API } from '../shared/model/api';
-import { checkAfter } from '../shared/routing/checks';
-import { resource } from '../shared/routing/resource';
-import { remove, write } from '../shared/routing/writes';
-import { findChoice } from '../shared/values/choices';
-import { dayBegunBy, parseInstant } from '../shared/values/dates';
-import { parseIds } from '../shared/values/ids';
-import { isBlank, tidy } from '../shared/values/text';
-import { roomId } from './diary';
+import { Failure } from '../../shared/api/failure';
+import type { Collection } from '../../shared/fields/common';
+import { details, dryRun, options, updateFields, writeOptions } from '../../shared/fields/common';
+import { clearable, field, fields } from '../../shared/fields/field';
+import { byIdOnly, clinicianId } from '../../shared/fields/locators';
+import { rangeEnd, rangeStart } from '../../shared/fields/ranges';
+import type { ValuesOf } from '../../shared/fields/reading';
+import { API } from '../../shared/model/api';
+import { checkAfter } from '../../shared/routing/checks';
+import { payloadOf, present } from '../../shared/routing/operation';
+import { resource } from '../../shared/routing/resource';
+import { remove, write } from '../../shared/routing/writes';
+import { findChoice } from '../../shared/values/choices';
+import { dayBegunBy, parseInstant } from '../../shared/values/dates';
+import { parseIds } from '../../shared/values/ids';
+import { isBlank, tidy } from '../../shared/values/text';
+import { skipDiaryChecks } from '../booking/fields';
+import { withDiaryLock } from '../guard/lock';
+import { roomId } from '../diary';
+import { isAlreadyShown } from './alreadyShown';
 import { checkRecurrence, completeRecurrence, datesToSkip, recurrence } from './recurrence';
 
 const TYPES = [
@@ -144,10 +148,23 @@ export const availabilityPeriod = resource('availabilityPeriod', {
 				fields: [
 					idNotice,
 					details(['clinicianId', 'availabilityType', 'startTime', 'endTime'], ...periodFields),
-					writeOptions(),
+					writeOptions({
+						...skipDiaryChecks,
+						description:
+							"Whether to create the period even if the clinician's agenda already shows it",
+					}),
 				],
 				check: checkNewPeriod,
 				complete: completeRecurrence,
+				contest: ({ api, values }) => ({
+					hold: async (work) => await withDiaryLock(api, values, work),
+				}),
+				async existing(call) {
+					const { api, values, settings } = call;
+					if (settings.skipDiaryChecks || !(await isAlreadyShown(api, values))) return undefined;
+					return { json: { ...payloadOf(call), was_created: false } };
+				},
+				finish: (call, { body }) => ({ json: { ...present(call, body).json, was_created: true } }),
 			}),
 		},
 		{

@@ -1,0 +1,66 @@
+import type { ApiClient } from '../../shared/api/client';
+import { DAY_MS } from '../../shared/api/windows';
+import type { AgendaItem } from '../../shared/model/records/scheduling';
+import type { Span } from '../../shared/verdicts/diary';
+import { cover } from '../../shared/verdicts/diary';
+import { spanOf } from '../guard/entries';
+import { LONGEST_READING_MS, readAgendaItems } from '../guard/reading';
+import type { Rule } from './recurrence';
+import { occurrences } from './recurrence';
+
+interface Period extends Rule {
+	clinician_id?: string;
+	availability_type?: string;
+	room_id?: string | null;
+	service_variant_ids?: string[];
+	is_active?: boolean;
+	start_time?: string;
+	end_time?: string;
+}
+
+/** A period that goes on for longer is taken to be there if this much of it is. */
+const COMPARED_DAYS = 366;
+/** A day may be said to end at its last second. */
+const SLACK_MS = 1000;
+
+function isAlike(period: Period, item: AgendaItem): boolean {
+	const { availability_type, room_id, service_variant_ids = [] } = period;
+	return (
+		item.type === availability_type &&
+		(!room_id || item.room_id === room_id) &&
+		service_variant_ids.every((id) => item.service_variant_ids?.includes(id))
+	);
+}
+
+/**
+ * An agenda may show one period in several pieces. A longer one is another period, and counting it
+ * would lose this one when it is deleted.
+ */
+function shows(shown: Span[], wanted: Span, read: Span): boolean {
+	const pieces = shown
+		.filter(({ start, end }) => start >= wanted.start && end <= wanted.end + SLACK_MS)
+		.map(({ start, end }) => ({ start, end: end + SLACK_MS }));
+	const start = Math.max(wanted.start, read.start);
+	const end = Math.min(wanted.end, read.end);
+	return start >= end || cover(pieces, { start, end });
+}
+
+/** Periods cannot be listed, so the clinician's agenda is the only place where one can be found. */
+export async function isAlreadyShown(api: ApiClient, period: Period): Promise<boolean> {
+	const wanted = period.recurring_strategy ? occurrences(period, COMPARED_DAYS) : [spanOf(period)];
+	const [first] = wanted;
+	if (!period.clinician_id || period.is_active === false || !first?.start) return false;
+
+	const last = Math.min((wanted.at(-1) ?? first).end, first.start + COMPARED_DAYS * DAY_MS);
+	for (let start = first.start; start < last; start += LONGEST_READING_MS) {
+		const read = { start, end: Math.min(start + LONGEST_READING_MS, last) };
+		// The day after shows whether a period goes on beyond this one.
+		const items = await readAgendaItems(api, period.clinician_id, {
+			start,
+			end: read.end + DAY_MS,
+		});
+		const shown = items.filter((item) => isAlike(period, item)).map(spanOf);
+		if (!wanted.every((span) => shows(shown, span, read))) return false;
+	}
+	return true;
+}

@@ -1,0 +1,84 @@
+import type { ApiClient } from '../../../shared/api/client';
+import { DAY_MS } from '../../../shared/api/windows';
+import type { Booking } from '../../../shared/model/records/scheduling';
+import { groupRows } from '../../../shared/routing/sheetImport/row';
+import type { Entry, Obstacle, Span } from '../../../shared/verdicts/diary';
+import { Diary, obstacleTo, workingStarts } from '../../../shared/verdicts/diary';
+import { bookingEntries, SKIP_OPTION } from '../../guard/entries';
+import { LONGEST_READING_MS, readAgenda, readEntries } from '../../guard/reading';
+import { inTheWay, offer } from '../../guard/wording';
+import type { DiaryRow } from './visits';
+
+export interface RowVisit {
+	row: DiaryRow;
+	entry: Entry;
+}
+
+/** How far from a refused row's time free ones are looked for. */
+const NEARBY_MS = 5 * DAY_MS;
+
+const BETWEEN_ROWS = {
+	sameService: 'The patient has this service on the same day in',
+	patientBusy: 'The patient has an overlapping visit in',
+	clinicianBusy: 'The clinician has an overlapping visit in',
+};
+
+function around(first: Span, last: Span = first): Span {
+	return { start: first.start - NEARBY_MS, end: last.start + NEARBY_MS };
+}
+
+/** Only the stretches of each clinician's diary that the sheet has visits in. */
+async function readAgendas(api: ApiClient, visits: Entry[]): Promise<Entry[]> {
+	const stretchOf = ({ clinicianId, start }: Entry): string | undefined =>
+		clinicianId && `${clinicianId} ${Math.floor(start / (LONGEST_READING_MS - 2 * NEARBY_MS))}`;
+	const inOrder = [...visits].sort((a, b) => a.start - b.start);
+	const agendas: Entry[][] = [];
+	for (const [first, ...others] of groupRows(inOrder, stretchOf)) {
+		agendas.push(await readAgenda(api, first.clinicianId ?? '', around(first, others.at(-1))));
+	}
+	return agendas.flat();
+}
+
+function problem(visit: Entry, diary: Diary, { kind }: Obstacle, found: string): string {
+	if (kind === 'noClinician') return `${found}. Give it one, or ${SKIP_OPTION}.`;
+	const times = offer(visit, diary, workingStarts(visit, diary, around(visit)));
+	return `${found}. ${times}. To book it all the same, ${SKIP_OPTION}.`;
+}
+
+/** Ends the rows that the diary has no room for. Of two that clash, neither is known to be right. */
+export async function endClashes(
+	api: ApiClient,
+	visits: RowVisit[],
+	bookings: Booking[],
+): Promise<void> {
+	const agendas = await readAgendas(
+		api,
+		visits.map(({ entry }) => entry),
+	);
+	const diary = new Diary([...bookings.flatMap((booking) => bookingEntries(booking)), ...agendas]);
+	const withDiary = visits.map(({ entry }) => obstacleTo(entry, diary));
+	const rivals = visits.filter(({ entry }, at) => !withDiary[at] && entry.end > entry.start);
+	const rowsById = new Map(rivals.map(({ row, entry }) => [entry.id, row]));
+	for (const { entry } of rivals) diary.put(entry);
+
+	visits.forEach(({ row, entry }, at) => {
+		const obstacle = withDiary[at] ?? obstacleTo(entry, diary);
+		if (!obstacle) return;
+		const { kind } = obstacle;
+		const rival = rowsById.get(obstacle.entry?.id ?? '')?.nameFor(row);
+		const isRows = rival && kind !== 'leave' && kind !== 'noClinician';
+		const found = isRows ? `${BETWEEN_ROWS[kind]} ${rival}` : inTheWay(obstacle);
+		row.end(
+			kind === 'noClinician' ? 'rejected' : 'conflict',
+			problem(entry, diary, obstacle, found),
+		);
+	});
+}
+
+/** A long import sends its last row long after it read the diary. */
+export async function newClash(api: ApiClient, visit: Entry): Promise<string | undefined> {
+	const obstacle = obstacleTo(visit, new Diary(await readEntries(api, visit, visit)));
+	if (!obstacle) return undefined;
+	const nearby = new Diary(await readEntries(api, visit, around(visit)));
+	return problem(visit, nearby, obstacle, inTheWay(obstacle));
+}
