@@ -1,6 +1,6 @@
 import { operations } from '../support/catalog';
-import { step } from '../support/steps';
-import { day, at, utc, open, leave } from './diary';
+import { byId, rowsOf, step } from '../support/steps';
+import { day, at, utc, open, leave, ROOM, SKIP } from './diary';
 
 describe('an availability period', () => {
 	const create = (additionalFields) => step('availabilityPeriod.create', { additionalFields });
@@ -51,5 +51,64 @@ describe('an availability period', () => {
 			]);
 		}
 		expect((await every('={{ 2 }}')).error.description).toContain('Every Second Week');
+	});
+});
+
+describe('a period that the agenda already shows', () => {
+	const create = (additionalFields, options = {}) =>
+		step('availabilityPeriod.create', { additionalFields, options });
+	const weekly = (rule = {}, fields = {}) => ({
+		...leave('', ''),
+		...fields,
+		recurrence: {
+			rule: {
+				recurringStartDate: day(),
+				recurringStartTime: '12:00',
+				recurringEndTime: '13:00',
+				...rule,
+			},
+		},
+	});
+	const week = leave(day(), day(6));
+
+	it.each([
+		['a week of leave', week],
+		['three months of leave', leave(day(), day(90))],
+		['an evening of work', leave(at('18:00'), at('20:00'), 'availability')],
+		['a weekly break', weekly()],
+		['a monthly break', weekly({ recurringStrategy: 'advanced', recurringNthDayInMonth: 2 })],
+		['a break with a gap', weekly({ recurringEndDate: day(70) }, { recurringDatesToSkip: day(7) })],
+	])('is not created twice: %s', async (_, fields) => {
+		const { run, writes } = await open();
+		const [first, second] = await Promise.all([
+			run(create(fields), { rows: rowsOf(2) }),
+			run(create(fields)),
+		]);
+
+		expect([...first.json, ...second.json].map(({ was_created }) => was_created).sort()).toEqual([
+			false,
+			false,
+			true,
+		]);
+		expect(writes()).toHaveLength(1);
+		expect((await run(create(fields, { dryRun: true }))).json).toMatchObject([
+			{ dry_run: true, was_created: false },
+		]);
+		expect((await run(create(fields, SKIP))).json).toMatchObject([{ was_created: true }]);
+	});
+
+	it.each([
+		['is longer', week, leave(day(), day(7))],
+		['lies within it', week, leave(day(1), day(2))],
+		['is of the other type', week, { ...week, availabilityType: 'availability' }],
+		['has a room', week, { ...week, roomId: byId(ROOM) }],
+		['is switched off', week, { ...week, isActive: false }],
+		['goes on for longer', weekly({ recurringEndDate: day(70) }), weekly()],
+		['repeats more often', weekly({ recurringIntervalInSeconds: 1_209_600 }), weekly()],
+	])('is no reason to leave out one that %s', async (_, first, second) => {
+		const { run } = await open();
+		await run(create(first));
+
+		expect((await run(create(second))).json).toMatchObject([{ was_created: true }]);
 	});
 });

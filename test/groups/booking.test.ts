@@ -2,6 +2,7 @@ import { SEED } from '../../sandbox/clinic';
 import { byId, rowsOf, step } from '../support/steps';
 import { useClinic } from '../support/useClinic';
 import { runStep } from '../support/workflows';
+import { day, EACH_PATIENT, SKIP, withPatients } from './diary';
 
 const book = (parameters) =>
 	step('booking.create', {
@@ -9,12 +10,15 @@ const book = (parameters) =>
 		serviceVariantId: byId(SEED.variants.consultation),
 		...parameters,
 	});
-const nextFree = book({ timing: 'nextFreeSlot' });
+const nextFree = book({ timing: 'nextFreeSlot', fromDate: day() });
 
 it('gives each row the next free slot in turn, and emails nobody', async () => {
 	const { clinic, run, sent } = await useClinic();
 	const emails = clinic.sentEmails.length;
-	const { json } = await run(nextFree, { rows: rowsOf(3) });
+	const { json } = await run(
+		book({ timing: 'nextFreeSlot', patientId: EACH_PATIENT, fromDate: day() }),
+		{ rows: withPatients(rowsOf(3)) },
+	);
 
 	const starts = json.map(({ start_time }) => start_time);
 	expect(starts).toEqual([...new Set(starts)].sort());
@@ -65,13 +69,19 @@ it('says so when there is no free slot', async () => {
 	expect(sent('POST')).toEqual([]);
 });
 
-it('needs no other scope when the service is given', async () => {
+it('needs no other scope when all is given and the checks are skipped', async () => {
 	const { clinic } = await useClinic();
 	const client = clinic.addClient({ scopes: ['bookings.create'] });
-	const startTime = '02/01/2040 10:00';
+	const visit = { startTime: '02/01/2040 10:00', options: SKIP };
+	const all = {
+		serviceId: byId(SEED.services.consultation),
+		additionalFields: {
+			clinicianId: byId(SEED.clinicians.okafor),
+			locationId: byId(SEED.locations.marylebone),
+			endTime: '02/01/2040 10:30',
+		},
+	};
 
-	expect((await runStep(client, book({ startTime }))).error.description).toContain('services.read');
-	expect(
-		(await runStep(client, book({ startTime, serviceId: byId(SEED.services.consultation) }))).error,
-	).toBeUndefined();
+	expect((await runStep(client, book(visit))).error.description).toContain('services.read');
+	expect((await runStep(client, book({ ...visit, ...all }))).error).toBeUndefined();
 });

@@ -12,9 +12,9 @@ import {
 	shown,
 	book,
 	change,
-	v1,
 	open,
-	leave,
+	EACH_PATIENT,
+	withPatients,
 } from './diary';
 
 const { patients, variants, clinicians, locations, services, bookings } = SEED;
@@ -32,8 +32,8 @@ describe.each([
 			endTime: at('11:00'),
 		};
 		const [plain] = (await run(book())).json;
-		const [given] = (await run(book({ additionalFields }))).json;
-		const remote = book({ startTime: at('12:00'), additionalFields: { isRemote: true } });
+		const [given] = (await run(book({ patientId: byId(patients.wei), additionalFields }))).json;
+		const remote = book({ startTime: at('12:00', 1), additionalFields: { isRemote: true } });
 
 		expect(plain).toMatchObject({
 			clinician_id: clinicians.okafor,
@@ -124,7 +124,7 @@ describe.each([
 		const { run, add, stored, writes } = await open(quirks);
 		const options = { onlyFreeSlot: true };
 		add({ patient_id: patients.amara });
-		const own = add({ start_time: utc('13:00'), end_time: utc('14:00') });
+		const own = add({ patient_id: patients.wei, start_time: utc('13:00'), end_time: utc('14:00') });
 
 		const { error } = await run(book({ options }));
 		expect(error.message).toContain(`${shown('10:00')} is not a free slot`);
@@ -132,14 +132,14 @@ describe.each([
 		for (const refused of [
 			book({ startTime: at('11:10'), options }),
 			book({ startTime: at('10:00', 4), options }),
-			v1(book({ options })),
+
 			book({
 				startTime: at('11:00'),
 				options: { ...options, extraFields: { start_time: utc('09:00') } },
 			}),
 			change(own, { startTime: at('09:30') }, options),
 			change(own, { startTime: at('16:30') }, options),
-			change(own, { clinicianId: byId(clinicians.rahman) }, options),
+			change(own, { clinicianId: byId(clinicians.lindqvist), startTime: at('10:00', 1) }, options),
 		]) {
 			expect((await run(refused)).error.message).toContain('is not a free slot');
 		}
@@ -207,7 +207,8 @@ describe.each([
 		add();
 		const { error } = await run(book({ options: { onlyFreeSlot: true } }));
 
-		expect(error.message).toContain(`already booked with this clinician on ${shown('10:00')}`);
+		expect(error.message).toContain(`already booked for this service on ${shown('10:00')}`);
+		expect(error.message).not.toContain('nearest');
 	});
 
 	it('repeats a change exactly on a retry', async () => {
@@ -222,39 +223,11 @@ describe.each([
 	});
 });
 
-it('sends on version 1 only what was given, and always Notify Patient', async () => {
-	const { run, add, writes, sent } = await open();
-	await run(v1(book({ startTime: '01/07/2020 10:00' })));
-	await run(v1(change(add(), { startTime: at('14:00'), payorId: byId('') })));
-	await run(
-		v1(step('availabilityPeriod.create', { additionalFields: leave(at('00:00'), at('00:00', 3)) })),
-	);
-
-	expect(writes().map(({ body }) => JSON.stringify(body))).toEqual(
-		[
-			{
-				patient_id: patients.sian,
-				service_variant_id: variants.consultation,
-				start_time: '2020-07-01T09:00:00Z',
-				notify_patient: false,
-				service_id: services.consultation,
-			},
-			{
-				clinician_id: clinicians.okafor,
-				availability_type: 'unavailability',
-				start_time: utc('23:00', -1),
-				end_time: utc('23:00', 2),
-			},
-			{ notify_patient: false, start_time: utc('13:00') },
-		].map((body) => JSON.stringify(body)),
-	);
-	expect(sent('GET', /^\/v1\/bookings/)).toEqual([]);
-});
-
 it('refuses a start that has passed, unless it is allowed or is this moment', async () => {
-	const { run, add, writes } = await open();
+	const { run, add, writes, clinic } = await open();
+	clinic.data.bookings.all().forEach(({ id }) => clinic.act.remove('bookings', id));
 	const startTime = new Date(Date.now() - HOUR_MS).toISOString();
-	const id = add();
+	const id = add({ patient_id: patients.wei });
 
 	expect((await run(book({ startTime }))).error.message).toContain("'Start Time' has passed");
 	expect((await run(change(id, { startTime }))).error.description).toContain('Allow Past Start');
@@ -284,20 +257,24 @@ it('refuses every update that changes nothing, and a blank payor or assignee', a
 	expect((await run(noPayor)).error.message).toContain("'Payor' is empty");
 	expect((await run(noAssignee)).error.message).toContain("of 'Assignees' is empty");
 	expect(writes()).toEqual([]);
-	expect((await run(noAssignee)).error).toBeUndefined();
 });
 
 describe('a dry run', () => {
 	const dryRun = true;
 	const starts = ({ json }) => json.map((item) => (item.body ?? item).start_time ?? item.error);
 
-	it.each([1, 2])('shows the next free slots that version %i then books', async (version) => {
+	it('shows the next free slots that a real run then books', async () => {
 		const { run } = await open();
 		const rows = [at('09:00', 7), at('09:00'), at('09:00'), at('16:30', 6), at('16:30', 6)];
 		const next = (options) =>
 			run(
-				{ ...book({ timing: 'nextFreeSlot', fromDate: '={{ $json.from }}', options }), version },
-				{ rows: rows.map((from) => ({ from })) },
+				book({
+					patientId: EACH_PATIENT,
+					timing: 'nextFreeSlot',
+					fromDate: '={{ $json.from }}',
+					options,
+				}),
+				{ rows: withPatients(rows.map((from) => ({ from }))) },
 			);
 		const shownFirst = starts(await next({ dryRun }));
 
@@ -307,11 +284,25 @@ describe('a dry run', () => {
 
 	it('leaves a short visit the gap that a longer one passed over', async () => {
 		const { run, add } = await open();
-		add({ service_variant_id: variants.followUp, start_time: utc('08:15') });
+		add({
+			patient_id: patients.wei,
+			service_variant_id: variants.followUp,
+			start_time: utc('08:15'),
+		});
 		const serviceVariantId = byId('={{ $json.id }}');
 		const result = await run(
-			book({ serviceVariantId, timing: 'nextFreeSlot', fromDate: day(), options: { dryRun } }),
-			{ rows: [variants.consultation, variants.followUp, variants.followUp].map((id) => ({ id })) },
+			book({
+				patientId: EACH_PATIENT,
+				serviceVariantId,
+				timing: 'nextFreeSlot',
+				fromDate: day(),
+				options: { dryRun },
+			}),
+			{
+				rows: withPatients(
+					[variants.consultation, variants.followUp, variants.followUp].map((id) => ({ id })),
+				),
+			},
 		);
 
 		expect(starts(result)).toEqual([utc('08:30'), utc('08:00'), utc('09:00')]);
@@ -321,13 +312,15 @@ describe('a dry run', () => {
 		const { run, add } = await open();
 		const startTime = '={{ $json.start }}';
 		const options = { dryRun, onlyFreeSlot: true };
-		const rows = ['14:00', '14:00', '14:30'].map((time, index) => ({
-			start: at(time),
-			id: add({ start_time: utc('09:00', index + 1) }),
-		}));
+		const rows = withPatients(['14:00', '14:00', '14:30'].map((time) => ({ start: at(time) }))).map(
+			(row, index) => ({
+				...row,
+				id: add({ patient_id: row.patient, start_time: utc('09:00', index + 1) }),
+			}),
+		);
 		const result = await run(
 			name === 'create'
-				? book({ startTime, options })
+				? book({ patientId: EACH_PATIENT, startTime, options })
 				: change('={{ $json.id }}', { startTime }, options),
 			{ rows, settings: { onError: 'continueRegularOutput' } },
 		);

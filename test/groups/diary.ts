@@ -28,7 +28,15 @@ export const book = (parameters = {}) =>
 	});
 export const change = (id, updateFields, options = {}) =>
 	step('booking.update', { bookingId: byId(id), updateFields, options });
-export const v1 = (each) => ({ ...each, version: 1 });
+export const cancel = (id, options = {}) =>
+	step('booking.cancel', { bookingId: byId(id), options });
+
+export const SKIP = { skipDiaryChecks: true };
+export const CONTINUE = { onError: 'continueRegularOutput' } as const;
+/** One for each of a run's rows, since a patient may have a service only once a day. */
+export const EACH_PATIENT = byId('={{ $json.patient }}');
+export const withPatients = (rows) =>
+	rows.map((row, index) => ({ ...row, patient: Object.values(patients)[index] }));
 
 export async function open(quirks = {}) {
 	const rig = await useClinic({ rateLimits: false, quirks });

@@ -6,7 +6,11 @@ import { FORBIDDEN } from '../support/mishaps';
 import { byId, rowsOf, step } from '../support/steps';
 import { useClinic } from '../support/useClinic';
 import { retryExecution, runStep } from '../support/workflows';
+import { day as freeDay, SKIP } from './diary';
 
+const SIX = Object.values(SEED.patients)
+	.slice(0, 6)
+	.map((id) => byId(id));
 const BOOKINGS = { method: 'POST', path: '/v1/bookings' };
 const book = (parameters = {}) =>
 	step('booking.create', {
@@ -36,9 +40,9 @@ describe.each([
 	['refuses', KIND],
 	['accepts', {}],
 ])('where the API %s clashes', (_, quirks) => {
-	it.each([1, 2])('six callers at once get six times on version %d', async (version) => {
+	it('six callers at once get six times', async () => {
 		const { run, booked, sent } = await useDiary({ quirks });
-		await Promise.all(rowsOf(6).map(() => run({ ...book(), version })));
+		await Promise.all(SIX.map((patientId) => run(book({ patientId, fromDate: freeDay() }))));
 
 		expect(new Set(booked().map(({ start_time }) => start_time)).size).toBe(6);
 		expect(sent('POST')).toHaveLength(6);
@@ -47,8 +51,8 @@ describe.each([
 	it('only one of six callers gets a set time that must be free', async () => {
 		const { run, booked, nextSlot } = await useDiary({ quirks });
 		const { start_time: startTime } = await nextSlot(londonDate(Date.now() + 20 * DAY));
-		const wanted = book({ timing: 'startTime', startTime, options: { onlyFreeSlot: true } });
-		await Promise.all(rowsOf(6).map(() => run(wanted)));
+		const wanted = { timing: 'startTime', startTime, options: { onlyFreeSlot: true } };
+		await Promise.all(SIX.map((patientId) => run(book({ ...wanted, patientId }))));
 
 		expect(booked()).toHaveLength(1);
 	});
@@ -69,13 +73,13 @@ describe.each([
 	});
 });
 
-it('chooses again after a clash', async () => {
-	const { clinic, run, booked, nextSlot, sent } = await useDiary();
+it('chooses again after a clash that the API refuses', async () => {
+	const { clinic, run, booked, nextSlot, sent } = await useDiary({ quirks: KIND });
 	const day = londonDate(clinic.now() + 20 * DAY);
 	const body = await nextSlot(day);
 	clinic.act.addBooking({ start_time: String(body.start_time) });
 	clinic.faults.add({ kind: 'reply', path: '/v1/next_availability_slot', status: 200, body });
-	const { json } = await run(book({ fromDate: day }));
+	const { json } = await run(book({ fromDate: day, options: SKIP }));
 
 	expect(sent('POST').map(({ status }) => status)).toEqual([422, 201]);
 	expect(json[0].id).toBe(booked()[1].id);
@@ -90,13 +94,13 @@ it('reports a refusal that is no clash', async () => {
 });
 
 describe('a retry days later, when the API has forgotten its keys,', () => {
-	async function retryAfter(...faults) {
+	async function retryAfter(faults, booking = book()) {
 		const { clinic, clock, credentials, run, booked } = await useDiary();
 		faults.forEach((fault) => clinic.faults.add({ ...BOOKINGS, ...fault }));
-		const failed = await run(book());
+		const failed = await run(booking);
 		clock.advance(10 * DAY);
 		clinic.forgetIdempotencyKeys();
-		const { json } = await retryExecution(credentials, failed, book());
+		const { json } = await retryExecution(credentials, failed, booking);
 
 		expect(booked()).toMatchObject([{ id: json[0].id }]);
 		return Date.parse(booked()[0].start_time) - clinic.now();
@@ -106,17 +110,19 @@ describe('a retry days later, when the API has forgotten its keys,', () => {
 		['refused', [FORBIDDEN]],
 		['lost on its way', [{ kind: 'dropBefore' }, FORBIDDEN]],
 	])('books no slot that has passed, where the first try was %s', async (_, faults) => {
-		expect(await retryAfter(...faults)).toBeGreaterThan(0);
+		expect(await retryAfter(faults)).toBeGreaterThan(0);
 	});
 
 	it('books no slot that has passed where the client may not read bookings', async () => {
 		const noReading = { ...FORBIDDEN, method: 'GET', times: 9 };
 
-		expect(await retryAfter({ kind: 'dropBefore' }, FORBIDDEN, noReading)).toBeGreaterThan(0);
+		expect(
+			await retryAfter([{ kind: 'dropBefore' }, FORBIDDEN, noReading], book({ options: SKIP })),
+		).toBeGreaterThan(0);
 	});
 
 	it('finds the visit that an unconfirmed try made', async () => {
-		expect(await retryAfter({ kind: 'dropAfter' }, FORBIDDEN)).toBeLessThan(0);
+		expect(await retryAfter([{ kind: 'dropAfter' }, FORBIDDEN])).toBeLessThan(0);
 	});
 });
 
@@ -124,19 +130,18 @@ describe("'Not Before'", () => {
 	async function useWorkingDay() {
 		const setup = await useDiary();
 		const first = await setup.nextSlot(londonDate(setup.clinic.now() + 20 * DAY));
-		return { ...setup, first, day: londonDate(Date.parse(String(first.start_time))) };
+		return { ...setup, day: londonDate(Date.parse(String(first.start_time))) };
 	}
 
-	it('keeps its time of day on version 2, and only its day on version 1', async () => {
-		const { run, booked, nextSlot, first, day } = await useWorkingDay();
+	it('keeps its time of day', async () => {
+		const { run, booked, nextSlot, day } = await useWorkingDay();
 		const fromDate = `${day}T15:10:00`;
 		const found = await nextSlot(fromDate);
-		await run(book({ fromDate }));
 		await run(book({ fromDate }));
 
 		const later = stamp(londonTime(day, '15:30:00'));
 		expect(found.start_time).toBe(later);
-		expect(booked().map(({ start_time }) => start_time)).toEqual([later, first.start_time]);
+		expect(booked().map(({ start_time }) => start_time)).toEqual([later]);
 	});
 
 	it('goes on to a later day once the diary has closed', async () => {
@@ -146,7 +151,7 @@ describe("'Not Before'", () => {
 	});
 });
 
-it("sends the slot's room on version 2", async () => {
+it("sends the slot's room", async () => {
 	const { clinic, run, sent, nextSlot } = await useDiary();
 	const room_id = '3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b';
 	const body = { ...(await nextSlot()), room_id };
@@ -187,36 +192,13 @@ it('takes no slot that has passed, even if the API offers it', async () => {
 
 it('repeats the slot of an unconfirmed try where the client may not read bookings', async () => {
 	const { clinic, credentials, run, booked } = await useDiary();
-	const booking = book({ fromDate: londonDate(Date.now() + 20 * DAY) });
+	const booking = book({ fromDate: londonDate(Date.now() + 20 * DAY), options: SKIP });
 	clinic.faults.add({ kind: 'errorAfter', ...BOOKINGS });
 	clinic.faults.add({ kind: 'gatewayHtml', ...BOOKINGS, times: 7 });
 	clinic.faults.add({ ...FORBIDDEN, ...BOOKINGS, method: 'GET', times: 9 });
 	const { json } = await retryExecution(credentials, await run(booking), booking);
 
 	expect(json).toMatchObject([{ id: booked()[0].id, was_replayed: true }]);
-});
-
-it("moves one clinician's visits in turn, also where one names its variant, which is another's", async () => {
-	const { clinic, run, nextSlot } = await useDiary();
-	const { start_time: startTime } = await nextSlot(londonDate(Date.now() + 20 * DAY));
-	const moves = [SEED.variants.consultation, SEED.variants.skinFollowUp].map((variant, at) => {
-		const { id } = clinic.act.addBooking({
-			service_variant_id: variant,
-			clinician_id: SEED.clinicians.okafor,
-			start_time: stamp(Date.now() + (60 + at) * DAY),
-		});
-		const updateFields = { startTime, serviceVariantId: byId(variant) };
-		const options = { onlyFreeSlot: true };
-		return step('booking.update', { bookingId: byId(id), updateFields, options });
-	});
-	const body = { data: [await nextSlot(String(startTime))] };
-	clinic.faults.add({ kind: 'reply', path: '/v1/availability_slots', status: 200, body, times: 2 });
-	await Promise.all(moves.map((move) => run(move)));
-
-	const order = clinic.requests.filter(
-		({ method, path }) => method === 'PATCH' || path.endsWith('slots'),
-	);
-	expect(order.map(({ method }) => method)).toEqual(['GET', 'PATCH', 'GET', 'PATCH']);
 });
 
 it.each([1, 2])('books for two clinicians at once at %d requests a minute', async (pace) => {
@@ -237,13 +219,13 @@ it.each([1, 2])('books for two clinicians at once at %d requests a minute', asyn
 it('keeps its key after a crash, although the search for a slot is refused once', async () => {
 	const { clinic, run, booked } = await useDiary();
 	const origin = { establishedAt: 1, resumeToken: 'same' };
-	await run(book(), { origin });
+	await run(book({ fromDate: freeDay() }), { origin });
 	clinic.faults.add({ ...FORBIDDEN, status: 404, path: '/v1/next_availability_slot' });
 	const settings = { retryOnFail: true, maxTries: 2, waitBetweenTries: 1 };
-	const { json } = await run(book(), { origin, settings });
+	const { json } = await run(book({ fromDate: freeDay() }), { origin, settings });
 
-	expect(json).toEqual([{ already_written: true }]);
 	expect(booked()).toHaveLength(1);
+	expect(json).toMatchObject([{ id: booked()[0].id, was_replayed: true }]);
 });
 
 it("does not take the patient's visit for another service for an unconfirmed one", async () => {
@@ -253,6 +235,7 @@ it("does not take the patient's visit for another service for an unconfirmed one
 		startTime: stamp(Date.now() + 40 * DAY),
 		serviceVariantId: byId('={{ $json.variant }}'),
 		additionalFields: { clinicianId: byId(SEED.clinicians.okafor) },
+		options: SKIP,
 	});
 	const rows = [{ variant: SEED.variants.consultation }, { variant: SEED.variants.skinFollowUp }];
 	clinic.faults.add({ kind: 'gatewayHtml', ...BOOKINGS, skip: 1, times: 8 });

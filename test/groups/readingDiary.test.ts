@@ -5,7 +5,7 @@ import { SEED } from '../../sandbox/clinic';
 import { nodeTypes } from '../support/nodeTypes';
 import { byId, byName, step } from '../support/steps';
 import { nodeFor, workflowOf } from '../support/workflows';
-import { london, day, at, utc, shown, book, v1, open } from './diary';
+import { london, day, at, utc, shown, book, open, EACH_PATIENT, withPatients } from './diary';
 
 const { patients, variants, clinicians, bookings } = SEED;
 
@@ -67,7 +67,6 @@ describe('Get Many', () => {
 		);
 		expect(flagged(list({ filters: { statuses: ['awaiting_recall'] } }))).toEqual([]);
 		expect(flagged(list({ filters: { status: 'awaiting_recall' } }))).toEqual([]);
-		expect(flagged(v1(list({})))).toEqual([]);
 	});
 });
 
@@ -119,8 +118,8 @@ describe('slots', () => {
 
 	it('are merged across clinicians where the variant has none, and can be booked as they are', async () => {
 		const { run, add } = await open();
-		add({ start_time: utc('08:00') });
-		const found = await run(find('Vaccination', {}));
+		add({ patient_id: SEED.patients.wei, start_time: utc('08:00') });
+const found = await run(find('Vaccination', {}));
 
 		expect(summary(found)).toEqual([
 			`${shown('09:00')} Dr Erik Lindqvist`,
@@ -132,6 +131,7 @@ describe('slots', () => {
 			location_name: 'Marylebone',
 		});
 		const booking = book({
+			patientId: EACH_PATIENT,
 			serviceVariantId: byId('={{ $json.service_variant_id }}'),
 			startTime: '={{ $json.start_time_london }}',
 			additionalFields: {
@@ -140,7 +140,7 @@ describe('slots', () => {
 			},
 			options: { onlyFreeSlot: true },
 		});
-		const booked = await run(booking, { rows: found.json });
+		const booked = await run(booking, { rows: withPatients(found.json) });
 		expect(booked.json.map(({ start_time }) => start_time)).toEqual(
 			found.json.map(({ start_time }) => start_time),
 		);

@@ -1,4 +1,4 @@
-import { SEED } from '../../sandbox/clinic';
+import { KIND, SEED } from '../../sandbox/clinic';
 import { ids, open, refusal } from './caller';
 
 const { patients, clinicians, variants } = SEED;
@@ -13,7 +13,7 @@ const on = (date) => ({ start_date: date, end_date: date });
 
 describe('bookings', () => {
 	it('refuses a clash until the other booking is canceled', async () => {
-		const { api } = await open();
+		const { api } = await open({ quirks: KIND });
 		const { id } = (await api.post('/bookings', VISIT)).body;
 		const book = (start_time) => api.post('/bookings', { ...VISIT, start_time });
 		expect(refusal(await book('2027-03-29T08:29:00Z'))).toEqual([422, 'start_time']);
@@ -26,7 +26,7 @@ describe('bookings', () => {
 	});
 
 	it('moves a booking with its length, and not onto another', async () => {
-		const { api } = await open();
+		const { api } = await open({ quirks: KIND });
 		const { id } = (await api.post('/bookings', VISIT)).body;
 		const move = (start_time) => api.patch(`/bookings/${id}`, { start_time });
 		expect((await move('2027-03-29T08:15:00Z')).body.end_time).toBe('2027-03-29T08:45:00Z');
@@ -69,7 +69,7 @@ describe('the diary', () => {
 	});
 
 	it('takes bookings and unavailability out of the slots', async () => {
-		const { api } = await open();
+		const { api } = await open({ quirks: KIND });
 		await api.post('/bookings', VISIT);
 		const { id } = (
 			await api.post('/availability_periods', {

@@ -17,7 +17,7 @@ export async function completeCancellation(
 	if (!settings.allowPast) {
 		const booking = await readForGuard(PAST_OPTION, readBooking(call));
 		// This may be the retry of the request that canceled it, which the API answers by its key.
-		if (!isCanceled(booking)) checkStillToCome(booking, settings, 'canceled');
+		if (!isCanceled(booking)) checkStillToCome(booking, settings);
 	}
 	rehearseCancellation(call, values.booking_id.toLowerCase());
 	return {};

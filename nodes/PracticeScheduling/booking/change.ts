@@ -70,11 +70,11 @@ function keepsStart({ start_time }: Visit, before: Visit): boolean {
 function checkMovable(booking: Booking, settings: Change['settings']): void {
 	if (isCanceled(booking)) {
 		throw new Failure(
-			'The booking is canceled, so it was not moved',
+			'The booking has the status Canceled, so it was not moved',
 			'Check that it is the right visit, or book a new one with Create.',
 		);
 	}
-	checkStillToCome(booking, settings, 'moved');
+	checkStillToCome(booking, settings);
 }
 
 /** Refuses a change that may not be made, and gives the place of its new slot if one was asked for. */

@@ -29,13 +29,13 @@ const ENDED_AS: Record<string, string> = { arrived: 'was attended', did_not_atte
 export function checkStillToCome(
 	{ status, start_time, end_time }: Booking,
 	{ allowPast }: { allowPast?: boolean },
-	done: 'moved' | 'canceled',
+	
 ): void {
 	const isOver = spanOf({ start_time, end_time }).end < Date.now();
 	const ending = ENDED_AS[status ?? ''] ?? (isOver && 'is over');
 	if (!ending || allowPast) return;
 	throw new Failure(
-		`The visit on ${londonTime(start_time)} ${ending}, so it was not ${done}`,
+		`The visit on ${londonTime(start_time)} ${ending}, so it was left as it is`,
 		`Check that it is the right visit. To correct the record of it, ${PAST_OPTION}.`,
 	);
 }

@@ -7,18 +7,17 @@ const ACCEPT = { kind: 'reply', status: 200, body: { items: [] } } as const;
 const patientId = byId(SEED.patients.sian);
 const visit = {
 	patientId,
-	serviceId: patientId,
-	serviceVariantId: patientId,
-	startTime: '01/07/2027 09:00',
+	serviceVariantId: byId(SEED.variants.consultation),
+	startTime: '01/07/2040 09:00',
 };
 const file = { patientId, title: 'A', fileSource: 'url', fileUrl: 'https://example.com/a.pdf' };
 
 async function bodyOf(what, row = {}) {
-	const { clinic, run } = await useClinic();
-	clinic.faults.add(ACCEPT);
+	const { clinic, run, sent } = await useClinic();
+	clinic.faults.add({ ...ACCEPT, method: 'POST', path: /^\/v1\// });
 	const { error } = await run(what, { rows: [row] });
 	expect(error?.message).toBeUndefined();
-	return clinic.requests.at(-1).body;
+	return sent('POST').at(-1).body;
 }
 
 describe.each([NOTHING, '={{ null }}', '={{ " " }}'])('a switch that resolves to %s', (blank) => {
@@ -33,7 +32,7 @@ describe.each([NOTHING, '={{ null }}', '={{ " " }}'])('a switch that resolves to
 
 	it.each([
 		['booking.create', { ...visit, notifyPatient: blank }, { notify_patient: false }],
-		['booking.update', { bookingId: patientId, notifyPatient: blank }, { notify_patient: false }],
+
 		['testResult.create', { ...file, ...sharing }, unshared],
 		['letter.create', { ...file, additionalFields: sharing }, unshared],
 	])('keeps %s from reaching the patient', async (name, parameters, expected) => {

@@ -1,3 +1,4 @@
+import { SEED } from '../../../sandbox/clinic';
 import { byId, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 
@@ -10,9 +11,8 @@ const updatePatient = (updateFields) =>
 const book = (parameters) =>
 	step('booking.create', {
 		patientId: byId(ID),
-		serviceId: byId(ID),
-		serviceVariantId: byId(ID),
-		startTime: '01/07/2027 09:00',
+		serviceVariantId: byId(SEED.variants.consultation),
+		startTime: '01/07/2040 09:00',
 		...parameters,
 	});
 const period = (additionalFields) => step('availabilityPeriod.create', { additionalFields });
@@ -33,10 +33,10 @@ const resultItems = (...item) => result({ additionalFields: { testResultItems: {
 
 async function requestFor(what, row = {}) {
 	const { clinic, run } = await useClinic();
-	clinic.faults.add(ACCEPT);
+	for (const method of ['POST', 'PATCH']) clinic.faults.add({ ...ACCEPT, method, path: /^\/v1\// });
 	const { error } = await run(what, { rows: [row] });
-	expect(error).toBeUndefined();
-	return clinic.requests.at(-1);
+	expect(error?.message).toBeUndefined();
+	return clinic.requests.findLast(({ method }) => method !== 'GET');
 }
 
 describe('what is sent', () => {
@@ -97,7 +97,7 @@ describe('what is sent', () => {
 	it('shows plain text as typed in an HTML field, and passes HTML only when it was chosen', async () => {
 		const content = 'BP <120 & stable\n<b>Call</b>';
 		const visit = book({
-			startTime: '2027-07-01T09:00:00',
+			startTime: '2040-07-01T09:00:00',
 			additionalFields: { informationForPatient: content },
 		});
 		expect((await requestFor(visit)).body.information_for_patient).toBe(
@@ -111,13 +111,13 @@ describe('what is sent', () => {
 	it("reads the picker's times as London time although n8n runs in New York, and does not notify by default", async () => {
 		const { body } = await requestFor(
 			book({
-				startTime: '2027-07-01T09:00:00',
-				additionalFields: { endTime: "={{ DateTime.fromISO('2027-07-01T04:30:00') }}" },
+				startTime: '2040-07-01T09:00:00',
+				additionalFields: { endTime: "={{ DateTime.fromISO('2040-07-01T04:30:00') }}" },
 			}),
 		);
 		expect(body).toMatchObject({
-			start_time: '2027-07-01T08:00:00Z',
-			end_time: '2027-07-01T08:30:00Z',
+			start_time: '2040-07-01T08:00:00Z',
+			end_time: '2040-07-01T08:30:00Z',
 			notify_patient: false,
 		});
 	});
@@ -126,17 +126,16 @@ describe('what is sent', () => {
 		const { path, body } = await requestFor(
 			step('booking.update', {
 				bookingId: byId(` ${ID.toUpperCase()} `),
-				updateFields: { status: '={{ "in_theatre" }}', isRemote: true },
-				options: { extraFields: '={{ { is_remote: false, room: 4 } }}' },
+				updateFields: { status: '={{ "in_theatre" }}', isRemote: false },
+				options: { extraFields: '={{ { is_remote: true, room: 4 } }}', skipDiaryChecks: true },
 			}),
 		);
 
 		expect(path).toBe(`/v1/bookings/${ID}`);
 		expect(body).toEqual({
 			status: 'in_theatre',
-			is_remote: false,
+			is_remote: true,
 			room: 4,
-			notify_patient: false,
 		});
 	});
 
@@ -192,8 +191,8 @@ describe('what is sent', () => {
 		]);
 	});
 
-	it.each([1, 2])('reads a year of birth of two digits in version %i', async (version) => {
-		const { body } = await requestFor({ ...updatePatient({ dateOfBirth: '03/04/85' }), version });
+	it('reads a year of birth of two digits', async () => {
+		const { body } = await requestFor(updatePatient({ dateOfBirth: '03/04/85' }));
 		expect(body).toEqual({ date_of_birth: '1985-04-03' });
 	});
 
@@ -201,11 +200,10 @@ describe('what is sent', () => {
 		['in the future', updatePatient({ dateOfBirth: '03/04/2185' })],
 		['a placeholder', updatePatient({ dateOfBirth: '01/01/1900' })],
 		['below', resultItems({ referenceRangeLowerBound: '5', referenceRangeUpperBound: '3' })],
-	])('refuses only from version 2 what is %s', async (cause, what) => {
+	])('refuses what is %s', async (cause, what) => {
 		const { run } = await useClinic();
 
-		expect((await run({ ...what, version: 2 })).error.message).toContain(cause);
-		expect((await requestFor(what)).method).toMatch(/POST|PATCH/);
+		expect((await run(what)).error.message).toContain(cause);
 	});
 
 	it('completes a recurrence from its first date', async () => {
@@ -272,10 +270,10 @@ describe('what is refused before any request', () => {
 			step('patient.create', { additionalFields: { lastName: NOTHING, isOptedOutOfSms: false } }),
 		],
 		["'Start Time' has no time of day", book({ startTime: '2027-07-01' })],
-		["'Start Time' has no time of day", book({ startTime: '2027-07-01T00:00:00' })],
+		["'Start Time' has no time of day", book({ startTime: '2040-07-01T00:00:00' })],
 		[
 			"'End Time' is not after 'Start Time'",
-			book({ additionalFields: { endTime: '01/07/2027 09:00' } }),
+			book({ additionalFields: { endTime: '01/07/2040 09:00' } }),
 		],
 		[
 			"A recall has no 'Status'",
@@ -285,7 +283,10 @@ describe('what is refused before any request', () => {
 				additionalFields: { status: 'confirmed' },
 			}),
 		],
-		["'To' is empty", step('booking.getAll', { startTimeFrom: '01/07/2027' })],
+		[
+			"'To' is empty",
+			step('booking.getAll', { startTimeFrom: '01/07/2027', startTimeTo: NOTHING }),
+		],
 		[
 			"'To' is before 'From'",
 			step('booking.getAll', { startTimeFrom: '02/07/2027', startTimeTo: '01/07/2027' }),

@@ -3,6 +3,8 @@ import { KIND } from '../../../../sandbox/clinic/options';
 import { expectDiary, fileNamed, like, outcomes } from '../expected';
 import { DIARY, ADAS_VISIT, useRegistered } from './practice';
 
+const SKIP = { options: { skipDiaryChecks: true } };
+
 describe('bookings', () => {
 	it.each([KIND, {}])('books a diary once, and emails nobody: %j', async (quirks) => {
 		const { clinic, bookings, ids } = await useRegistered({ quirks });
@@ -15,10 +17,10 @@ describe('bookings', () => {
 	});
 
 	it("gives the API's refusal of a clash in plain words", async () => {
-		const { bookings } = await useRegistered();
+		const { bookings } = await useRegistered({ quirks: KIND });
 		const bens = ADAS_VISIT.replace('Ada Quill,03/04/1985', 'Ben Marsh,25/12/1970');
 
-		const { json } = await bookings([DIARY, ADAS_VISIT, bens]);
+		const { json } = await bookings([DIARY, ADAS_VISIT, bens], SKIP);
 
 		expect(json[1].problems).toEqual([
 			expect.stringMatching(/^The practice software did not take this row: [^_]*start time[^_]*$/),
@@ -33,16 +35,23 @@ describe('bookings', () => {
 		expect(clinic.data.bookings.size).toBe(1);
 	});
 
-	it('adds a second visit on a day, but none for a time that was only corrected', async () => {
+	it('adds a second visit on a day only when told to, and none for a time that was only corrected', async () => {
 		const { bookings } = await useRegistered();
 		const later = ADAS_VISIT.replace('09:30', '15:00');
 		await bookings([DIARY, ADAS_VISIT]);
 
-		const corrected = await bookings([DIARY, later]);
-		const added = await bookings([DIARY, ADAS_VISIT, later]);
+		const corrected = await bookings([DIARY, later], SKIP);
+		const refused = await bookings([DIARY, ADAS_VISIT, later]);
+		const added = await bookings([DIARY, ADAS_VISIT, later], SKIP);
 
-		expect(outcomes([...corrected.json, ...added.json])).toEqual(
-			like('conflict: .*12 Jul 2032, 09:30', 'found', 'created'),
+		expect(outcomes([...corrected.json, ...refused.json, ...added.json])).toEqual(
+			like(
+				'conflict: .*12 Jul 2032, 09:30',
+				'found',
+				'conflict: .*already booked for this service',
+				'found',
+				'created',
+			),
 		);
 	});
 
