@@ -119,7 +119,7 @@ describe('slots', () => {
 	it('are merged across clinicians where the variant has none, and can be booked as they are', async () => {
 		const { run, add } = await open();
 		add({ patient_id: SEED.patients.wei, start_time: utc('08:00') });
-const found = await run(find('Vaccination', {}));
+		const found = await run(find('Vaccination', {}));
 
 		expect(summary(found)).toEqual([
 			`${shown('09:00')} Dr Erik Lindqvist`,

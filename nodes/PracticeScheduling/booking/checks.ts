@@ -29,7 +29,6 @@ const ENDED_AS: Record<string, string> = { arrived: 'was attended', did_not_atte
 export function checkStillToCome(
 	{ status, start_time, end_time }: Booking,
 	{ allowPast }: { allowPast?: boolean },
-	
 ): void {
 	const isOver = spanOf({ start_time, end_time }).end < Date.now();
 	const ending = ENDED_AS[status ?? ''] ?? (isOver && 'is over');
