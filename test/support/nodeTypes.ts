@@ -1,12 +1,15 @@
 import type { INodeType, INodeTypes } from 'n8n-workflow';
 
-import manifest from '../../package.json';
+/** Another checkout's nodes can stand in, to record what that release stores. */
+export const SOURCE = process.env.NODES_FROM ?? '../..';
 
-export const PACKAGE = manifest.name;
+const manifest = jest.requireActual(`${SOURCE}/package.json`);
+
+export const PACKAGE: string = manifest.name;
 
 /** Every node that package.json registers, loaded from its source. */
 export const packageNodes: INodeType[] = manifest.n8n.nodes.map((file) => {
-	const exported = jest.requireActual(file.replace(/^dist/, '../..').replace(/\.js$/, ''));
+	const exported = jest.requireActual(file.replace(/^dist/, SOURCE).replace(/\.js$/, ''));
 	return new (Object.values(exported)[0] as new () => INodeType)();
 });
 
