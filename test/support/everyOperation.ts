@@ -529,14 +529,22 @@ type Run = (
 	rows: IDataObject[],
 ) => Promise<Array<{ json: IDataObject; binary?: object }>>;
 
-/** Declares a test for each case. They run in order against one clinic, and fill in the result. */
-export function itRunsEveryOperation(run: Run) {
+/**
+ * Declares a test for each case. They run in order against one clinic, and fill in the result.
+ * `beforehand` sees each step while the clinic is as the step will find it.
+ */
+export function itRunsEveryOperation(
+	run: Run,
+	beforehand?: (...given: Parameters<Run>) => Promise<void>,
+) {
 	const outputs: Earlier = {};
 	it.each(CASES)('%s', async (...[operation, parameters, expected, input = {}]: Case) => {
-		const [first] = await run(
-			step(operation, typeof parameters === 'function' ? parameters(outputs) : parameters),
-			[input],
+		const what = step(
+			operation,
+			typeof parameters === 'function' ? parameters(outputs) : parameters,
 		);
+		await beforehand?.(what, [input]);
+		const [first] = await run(what, [input]);
 		outputs[operation] = first?.json;
 
 		expect(first?.json).toMatchObject(expected);

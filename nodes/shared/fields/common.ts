@@ -107,7 +107,7 @@ export const dryRun = field({
 	type: 'boolean',
 	default: false,
 	description:
-		'Whether to check and look up everything, and output what would be sent without sending it',
+		'Whether to check and look up everything, and output a summary of what would be done without doing it',
 	wire: { local: true, neverBlank: true },
 });
 

@@ -5,7 +5,7 @@ import type { Field } from './field';
 import { apiKey, childrenOf } from './field';
 
 /** The fields that are sent side by side. Only a repeating sub-form nests its own. */
-function sentFields(fields: Field[]): Field[] {
+export function sentFields(fields: Field[]): Field[] {
 	return fields.flatMap((field) => {
 		const isGroup =
 			field.type === 'collection' ||
@@ -13,6 +13,19 @@ function sentFields(fields: Field[]): Field[] {
 		if (isGroup) return sentFields(childrenOf(field));
 		return field.wire?.local ? [] : [field];
 	});
+}
+
+/** A label for one of the API's names that has no field. */
+export function labelOfKey(key: string): string {
+	return key
+		.split('_')
+		.map((word) =>
+			/^(gdpr|gp|id|nhs|sms|url)$/.test(word)
+				? word.toUpperCase()
+				: word.charAt(0).toUpperCase() + word.slice(1),
+		)
+		.join(' ')
+		.replaceAll(' Of ', ' of ');
 }
 
 function labelOf(fields: Field[], param: string): string | undefined {

@@ -1,5 +1,6 @@
 import type { Field } from './field';
 import { field, shownWhen } from './field';
+import { labelOfKey } from './labels';
 
 export const output = field({
 	displayName: 'Output',
@@ -28,23 +29,12 @@ export const selectedFields = field({
 	wire: { local: true },
 });
 
-function labelOf(key: string): string {
-	return key
-		.split('_')
-		.map((word) =>
-			/^(gdpr|gp|id|nhs|sms|url)$/.test(word)
-				? word.toUpperCase()
-				: word.charAt(0).toUpperCase() + word.slice(1),
-		)
-		.join(' ');
-}
-
 /** In an AI tool, Output takes the place of Simplify. */
 export function withOutputChoice(fields: Field[], keys: string[]): Field[] {
 	const options = keys
 		.filter((key) => key !== 'id')
 		.sort()
-		.map((value) => ({ name: labelOf(value), value }));
+		.map((value) => ({ name: labelOfKey(value), value }));
 	return fields.flatMap((each): Field[] =>
 		each.name === 'simplify'
 			? [

@@ -3,22 +3,23 @@ import type { IDataObject } from 'n8n-workflow';
 import { BinaryReference } from '../fields/files';
 import { pathTo } from '../model/endpoint';
 import type { Call, Output } from './operation';
+import { summaryOf } from './summary';
 
 function withoutFiles(_: string, value: unknown): unknown {
 	return value instanceof BinaryReference ? `(the input file in '${value.propertyName}')` : value;
 }
 
 /** What a dry run outputs in place of sending `body`. */
-export async function unsent(
-	{ operation: { endpoint }, ids }: Call<object>,
-	body?: IDataObject,
-): Promise<Output> {
-	return await Promise.resolve({
+export async function unsent(call: Call<object>, body?: IDataObject): Promise<Output> {
+	const { operation, ids } = call;
+	const { endpoint } = operation;
+	return {
 		json: {
 			dry_run: true,
+			summary: await summaryOf(call, { endpoint, ids, body }),
 			method: endpoint.method,
 			path: pathTo(endpoint, ids),
 			body: body ? (JSON.parse(JSON.stringify(body, withoutFiles)) as IDataObject) : null,
 		},
-	});
+	};
 }

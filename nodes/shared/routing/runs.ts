@@ -10,6 +10,7 @@ import type { Progress } from './operation';
 import { isImporting } from './operation';
 import type { ItemResult } from './runOutput';
 import { RunOutput } from './runOutput';
+import { expectSummary } from './summary';
 
 type ItemProgress = Omit<ItemResult, 'outcomes'> & { outcomes: Progress[] };
 
@@ -76,6 +77,7 @@ async function prepareAll(
 	const prepared: ItemResult[] = [];
 	for (const item of items) prepared.push(await prepare(run, item));
 	output.stopIfAnyIsBad(prepared);
+	for (const { call } of prepared) if (call?.settings.dryRun) expectSummary(call, call.values);
 	return prepared;
 }
 

@@ -11,7 +11,7 @@ import { noteImport } from './imports';
 import { earlierTryFailed, isKeyReused } from './once/itemWrite';
 import type { Call, CallOf, Declaration, Outcome, Output, Progress } from './operation';
 import { isImporting, operation, payloadOf, present } from './operation';
-
+import { summaryOfAbsent, summaryOfExisting } from './summary';
 import { bodyWithFiles } from './uploads';
 
 /** How a write competes with others for something that only one can have, such as a free slot. */
@@ -137,8 +137,9 @@ export function write<const F extends Field[], R extends ApiRecord>({
 
 	async function rehearse(call: CallOf<F>): Promise<Output> {
 		const found = await existing?.(call);
-		if (found) return { json: { dry_run: true, ...found.json } };
-		return await unsent(call, await bodyOf(call));
+		if (!found) return await unsent(call, await bodyOf(call));
+		const summary = await summaryOfExisting(call, found.json);
+		return { json: { dry_run: true, summary, ...found.json } };
 	}
 
 	async function answer(call: CallOf<F>): Promise<ApiResponse<R> | Output | Failure> {
@@ -186,10 +187,10 @@ export function remove<const F extends Field[]>({
 			if (write.isAnswered) return [{ json: { deleted: true } }];
 			const targets = (await find?.(call)) ?? [call.ids];
 			if (call.settings.dryRun) {
-				const previews = await Promise.all(
-					targets.map(async (ids) => await unsent({ ...call, ids })),
-				);
-				return previews.length > 0 ? previews : [{ json: { dry_run: true, deleted: false } }];
+				const previews: Output[] = [];
+				for (const ids of targets) previews.push(await unsent({ ...call, ids }));
+				if (previews.length > 0) return previews;
+				return [{ json: { dry_run: true, summary: await summaryOfAbsent(call), deleted: false } }];
 			}
 			for (const ids of targets) {
 				const response = await settle(async () => await api.send({ endpoint, ids }));

@@ -142,3 +142,10 @@ export function londonTime(timestamp: unknown): string | null {
 	const moment = DateTime.fromISO(timestamp, DISPLAY);
 	return moment.isValid ? moment.toFormat('ccc d LLL yyyy, HH:mm') : null;
 }
+
+/** A `YYYY-MM-DD` from the API as a message would show it: "3 Apr 1985". */
+export function writtenDay(day: unknown): string | null {
+	if (typeof day !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(day)) return null;
+	const date = DateTime.fromISO(day, { ...DISPLAY, zone: 'utc' });
+	return date.isValid ? date.toFormat('d LLL yyyy') : null;
+}

@@ -95,6 +95,15 @@ export function textToHtml(text: string): string {
 		.replace(/\r\n?|\n/g, '<br>');
 }
 
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: ' ' };
+
+/** What HTML shows, near enough for a summary. */
+export function htmlToText(html: string): string {
+	return html
+		.replace(/<\/?[a-z][^<>]*>/gi, ' ')
+		.replace(/&(amp|lt|gt|quot|nbsp);/g, (entity, name: string) => ENTITIES[name] ?? entity);
+}
+
 /** For a field that may or may not be read as HTML: only what could start a tag or an entity. */
 export function escapeMarkup(text: string): string {
 	return text.replace(/&(?=#\w|\w+;)/g, '&amp;').replace(/<(?=[a-z/!?])/gi, '&lt;');

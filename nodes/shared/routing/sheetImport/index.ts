@@ -14,6 +14,7 @@ import { correctionsOf, itemOf, tally } from './report';
 import { groupRows, ImportRow } from './row';
 import type { Source } from './source';
 import { entriesOf, fileSource, itemsSource } from './source';
+import { summariesOf } from './summaries';
 import type { PlannedWrite } from './writes';
 import { minutesFor, rehearse, sendAll, withExtraFields } from './writes';
 
@@ -72,24 +73,27 @@ async function importSheet<Values>(
 	const rows = entries.map((entry) => new ImportRow(entry));
 	const plan = async (): Promise<PlannedWrite[]> => {
 		const unskipped = rows.filter(({ outcome }) => outcome !== 'skipped');
-		const writes = await importer.plan(unskipped, { ...call, values });
-		return writes.map((write) => withExtraFields(write, settings.extraFields));
+		return await importer.plan(unskipped, { ...call, values });
 	};
 
-	let extras: IDataObject = {};
+	let extras: IDataObject[] = [];
 	if (settings.dryRun) {
 		const start = Date.now();
 		const writes = await plan();
 		rehearse(writes);
 		const minutes = Math.ceil((Date.now() - start) / MINUTE_MS + minutesFor(api, writes));
-		extras = { dry_run: true, estimated_minutes: minutes };
+		const summaries = await summariesOf(call, rows, writes);
+		extras = summaries.map((summary) => ({ dry_run: true, summary, estimated_minutes: minutes }));
 		hint(call, `This was a dry run. The real import will take about ${minutes} min.`, 'info');
 	} else {
 		// Two uploads at once would each find a row missing, and both add it.
 		const stop = await inTurn(
 			api,
 			[`${api.account.clientKey} ${importer.endpoint.path}`],
-			async () => await sendAll(api, await plan()),
+			async () => {
+				const writes = (await plan()).map((write) => withExtraFields(write, settings.extraFields));
+				return await sendAll(api, writes);
+			},
 		);
 		if (stop && (stop.kind === 'canceled' || !context.continueOnFail())) {
 			const description = `${stop.description} The rows so far: ${tally(rows)}. Import the sheet again: only what is missing is added.`;
@@ -102,7 +106,7 @@ async function importSheet<Values>(
 		rows.some(({ problems }) => problems.length > 0) ? 'warning' : 'info',
 	);
 
-	const items = rows.map((row) => itemOf(row, item.index, extras));
+	const items = rows.map((row, at) => itemOf(row, item.index, extras[at]));
 	const binary =
 		settings.correctionsField && (await correctionsOf(context, rows, settings.correctionsField));
 	return items.map((each, index) => (binary && index === 0 ? { ...each, binary } : each));

@@ -10,7 +10,7 @@ const XLSX_TYPE = 'application/vnd.openxmlformats-officedocument.spreadsheetml.s
 export function itemOf<Values>(
 	row: ImportRow<Values>,
 	itemIndex: number,
-	extras: IDataObject,
+	extras?: IDataObject,
 ): INodeExecutionData {
 	const { entry, outcome, problems, ids } = row;
 	return {
