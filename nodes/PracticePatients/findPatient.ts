@@ -1,11 +1,10 @@
 import type { ApiClient } from '../shared/api/client';
 import { Failure } from '../shared/api/failure';
 import { simplify } from '../shared/fields/common';
-import { fields } from '../shared/fields/field';
+import { apiKey, fields } from '../shared/fields/field';
 import type { SettingsOf } from '../shared/fields/reading';
-import type { Detail } from '../shared/lookup/patientDetails';
-import { detailsGiven } from '../shared/lookup/patientDetails';
-import { PatientMatcher } from '../shared/lookup/patientMatcher';
+import { PatientFinder } from '../shared/lookup/patientFinder';
+import { stringOf } from '../shared/model/json';
 import type { RunContext } from '../shared/routing/inputItem';
 import type { CallOf, Outcome } from '../shared/routing/operation';
 import { present } from '../shared/routing/operation';
@@ -14,6 +13,9 @@ import { parseNhsNumber } from '../shared/values/ids';
 import { parseName } from '../shared/values/names';
 import { parseE164 } from '../shared/values/phones';
 import { parseEmail, tidyDigits } from '../shared/values/text';
+import { couldIdentify, detailsGiven, isAmong, NAMES } from '../shared/verdicts/patientDetails';
+import type { PatientMatch, Proof } from '../shared/verdicts/patientMatch';
+import { moreThanName } from '../shared/verdicts/patientMatch';
 
 const detailFields = fields(
 	{
@@ -64,7 +66,7 @@ const detailFields = fields(
 		default: '',
 		placeholder: 'e.g. 07700 900123',
 		description:
-			"A family may share one, so give a name or date of birth too. Alone, it finds only a patient's main number.",
+			"A family may share one, so give a name or date of birth too. Alone, it may find only a patient's main number.",
 		wire: { local: true, parse: parseE164 },
 	},
 	{
@@ -88,7 +90,7 @@ const detailFields = fields(
 export const findFields = fields(
 	{
 		displayName:
-			"Every detail that you fill in must agree. Without a date of birth, an email or the patient's main phone number, the node reads all patients once a run, which takes about a minute for every 12,000.",
+			"The name, date of birth and numbers that you fill in must not differ from the patient's. Without a date of birth, an email or the patient's main phone number, the node reads all patients once a run, which takes about a minute for every 12,000.",
 		name: 'findNotice',
 		type: 'notice',
 		default: '',
@@ -101,7 +103,7 @@ export const findFields = fields(
 		options: detailFields.map(({ displayName, name }) => ({ name: displayName, value: name })),
 		default: [],
 		description:
-			'An item is refused if one of these is empty, so that a caller cannot be identified by less. Any other empty detail is left aside.',
+			'An item is refused if one of these is empty, and finds only a patient with whom they all agree, so that a caller cannot be identified by less',
 		wire: { local: true },
 	},
 	{
@@ -115,9 +117,6 @@ export const findFields = fields(
 	simplify,
 );
 
-/** Where a row lacks its name, the one patient who was born that day is somebody else. */
-const SHARED_BY_STRANGERS: Detail[] = ['firstName', 'lastName', 'dateOfBirth'];
-
 export function checkEnoughDetails(_: object, settings: SettingsOf<typeof findFields>): void {
 	const missing = detailFields.find(
 		({ name }) => settings.requiredDetails?.includes(name) && !settings[name],
@@ -128,8 +127,8 @@ export function checkEnoughDetails(_: object, settings: SettingsOf<typeof findFi
 			"Give it a value, or take it out of 'Required Details'.",
 		);
 	}
-	const [first, second] = detailsGiven(settings);
-	if (second || (first && !SHARED_BY_STRANGERS.includes(first))) return;
+	if (couldIdentify(settings)) return;
+	const [first] = detailsGiven(settings);
 	throw new Failure(
 		first
 			? `'${detailFields.find(({ name }) => name === first)?.displayName}' alone does not say who the patient is, and every other detail is empty`
@@ -138,8 +137,8 @@ export function checkEnoughDetails(_: object, settings: SettingsOf<typeof findFi
 	);
 }
 
-/** A client lasts for one node run, so its items share a matcher. */
-const matchers = new WeakMap<ApiClient, PatientMatcher>();
+/** A client lasts for one node run, so its items share a finder. */
+const finders = new WeakMap<ApiClient, PatientFinder>();
 
 function itemCount(context: RunContext): number {
 	const { node, data } = context.getExecuteData();
@@ -147,27 +146,57 @@ function itemCount(context: RunContext): number {
 	return node.name === context.getNode().name ? (data.main?.[0]?.length ?? 1) : 1;
 }
 
+/** Where the node asks for more than a name and that came blank, the name may be a namesake's. */
+function proofFor({ context, settings }: CallOf<typeof findFields>): Proof {
+	const { parameters } = context.getNode();
+	const asksForMore = detailFields.some(
+		({ name }) => !isAmong(NAMES, name) && stringOf(parameters[name])?.replace(/^=/, '').trim(),
+	);
+	const required = detailsGiven(settings).filter((name) =>
+		settings.requiredDetails?.includes(name),
+	);
+	return (agrees) =>
+		required.every((name) => agrees.includes(name)) && (!asksForMore || moreThanName(agrees));
+}
+
 /** Says how many match and never who, since the answer may be read out to a caller. */
-function notFound(count: number): Failure {
-	return count === 0
-		? new Failure('No patient has all of these details', 'Check each of them, or give fewer.')
+function notFound({ same }: PatientMatch): Failure {
+	return same.length === 0
+		? new Failure(
+				'No patient has all of these details',
+				'Check each of them, and that none is empty.',
+			)
 		: new Failure(
-				`${count} patients have these details`,
+				`${same.length} patients have these details`,
 				'Add another, such as the date of birth.',
 			);
 }
 
 export async function findPatient(call: CallOf<typeof findFields>): Promise<Outcome[]> {
 	const { api, context, settings } = call;
-	const matcher = matchers.get(api) ?? new PatientMatcher(api, itemCount(context));
-	matchers.set(api, matcher);
+	const finder = finders.get(api) ?? new PatientFinder(api);
+	finders.set(api, finder);
 
-	const { patients } = await matcher.match(settings);
-	const [patient, another] = patients;
-	const match_count = patients.length;
-	if (patient && !another) {
-		return [{ json: { match: 'found', match_count, ...present(call, patient).json } }];
+	const match = await finder.match(settings, itemCount(context), proofFor(call));
+	const [only, another] = match.same;
+	const match_count = match.same.length;
+	if (only && !another) {
+		const unmatched = [...only.differs, ...only.lacks];
+		const unmatched_details = detailFields
+			.filter(({ name }) => unmatched.includes(name))
+			.map(apiKey);
+		return [
+			{
+				json: {
+					match: 'found',
+					match_count,
+					...present(call, only.patient).json,
+					unmatched_details,
+				},
+			},
+		];
 	}
-	if (settings.failUnlessFound) return [notFound(match_count)];
-	return [{ json: { match: patient ? 'ambiguous' : 'none', match_count } }];
+	if (settings.failUnlessFound) return [notFound(match)];
+	if (only) return [{ json: { match: 'ambiguous', match_count } }];
+	return [{ json: { match: 'none', match_count, similar_count: match.similar.length } }];
 }

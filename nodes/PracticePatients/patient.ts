@@ -19,7 +19,7 @@ import { phoneNumbers } from '../shared/model/people';
 import type { Patient } from '../shared/model/records/people';
 import { pick } from '../shared/model/shape';
 import { checkNamesSomeone } from '../shared/routing/checks';
-import { operation, present } from '../shared/routing/operation';
+import { operation } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
 import { resource } from '../shared/routing/resource';
 import { write } from '../shared/routing/writes';
@@ -27,6 +27,8 @@ import { parseUncheckedDateOfBirth } from '../shared/values/birthDates';
 import { parseIds, parseNhsNumber } from '../shared/values/ids';
 import { parseE164 } from '../shared/values/phones';
 import { parseEmail } from '../shared/values/text';
+import { allowSimilar } from './allowSimilar';
+import { finishRegistration, registeredPatient, registrationTurn } from './createPatient';
 import { checkEnoughDetails, findFields, findPatient } from './findPatient';
 import { importPatients } from './import';
 
@@ -142,19 +144,19 @@ export const patient = resource('patient', {
 			value: 'create',
 			action: 'Create or find a patient',
 			description:
-				'Register a new patient, once Find has answered none. Give at least their name and date of birth. The practice software may answer with a patient that it already has.',
+				'Register a new patient. Give at least their name and date of birth. It answers with the patient if they are already registered, and refuses one who may be.',
 			routing: write({
 				endpoint: API.patients.create,
 				fields: [
 					details(['firstName', 'lastName', 'dateOfBirth', 'email', 'mobile'], ...patientFields),
 					simplify,
-					writeOptions(),
+					writeOptions(allowSimilar),
 				],
 				check: checkNamesSomeone,
 				simplify: simplifyPatient,
-				finish: (call, { body, status }) => ({
-					json: { ...present(call, body).json, was_created: status === 201 },
-				}),
+				contest: registrationTurn,
+				existing: registeredPatient,
+				finish: finishRegistration,
 			}),
 		},
 		{

@@ -76,6 +76,7 @@ describe('the tarball', () => {
 		expect(output.trim()).toBe('0 +33639981234 1');
 		const licenses = await readFile(join(cwd, 'dist/THIRD_PARTY_LICENSES.txt'), 'utf8');
 		expect(licenses).toMatch(/libphonenumber-js [^]+MIT License[^]+Apache License/);
+		expect(licenses).toMatch(/damerau-levenshtein [\d.]+ =+\s+BSD 2-Clause License/);
 		expect(licenses).toMatch(/@e965\/xlsx [\d.]+ =+\s+Apache License/);
 	});
 

@@ -1,6 +1,7 @@
 import { fields } from '../../shared/fields/field';
 import { API } from '../../shared/model/api';
 import { sheetImport } from '../../shared/routing/sheetImport';
+import { allowSimilar } from '../allowSimilar';
 import { patientLayout } from './layout';
 import { planPatients } from './plan';
 
@@ -16,6 +17,6 @@ export const importPatients = sheetImport({
 			"Whether to change a registered patient's details where the sheet differs. The differences are reported either way, and a blank never erases.",
 		wire: { local: true, blankIsDefault: true },
 	}),
-	options: [],
-	plan: async (rows, { api, settings }) => await planPatients(api, rows, settings.updateExisting),
+	options: [allowSimilar],
+	plan: async (rows, { api, settings }) => await planPatients(api, rows, settings),
 });

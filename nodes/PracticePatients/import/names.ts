@@ -1,6 +1,6 @@
-import type { PatientDetails } from '../../shared/lookup/patientDetails';
+import type { PatientDetails } from '../../shared/verdicts/patientDetails';
 import { InvalidValue } from '../../shared/values/invalidValue';
-import { nameKey, withoutTitles } from '../../shared/values/names';
+import { withoutTitles } from '../../shared/values/names';
 
 export interface Name {
 	title?: string;
@@ -10,17 +10,6 @@ export interface Name {
 
 /** Words that start a surname. */
 const PARTICLE = /^(de|del|della|di|da|dos|du|van|von|le|la|ó|ní|mac|mc|st\.?)$/i;
-
-export function wholeName({ fullName, firstName, lastName }: PatientDetails): string {
-	return fullName ?? [firstName, lastName].join(' ');
-}
-
-export function nameWords(name: string): string[] {
-	return withoutTitles(name)
-		.split(/[\s,\p{Pd}]+/u)
-		.map(nameKey)
-		.filter(Boolean);
-}
 
 function isCapitals(word: string): boolean {
 	return word.length > 1 && word === word.toUpperCase() && word !== word.toLowerCase();

@@ -1,11 +1,15 @@
-import type { PatientDetails } from '../../shared/lookup/patientDetails';
+import type { Patient } from '../../shared/model/records/people';
 import { namesOf } from '../../shared/routing/sheetImport/patients';
 import type { Group, ImportRow } from '../../shared/routing/sheetImport/row';
 import { endAsConflict, groupRows } from '../../shared/routing/sheetImport/row';
-import type { Details } from './details';
-import { contradictions, detailsOf } from './details';
+import { judgePatient } from '../../shared/verdicts/patient';
+import type { PatientDetails } from '../../shared/verdicts/patientDetails';
+import { detailsInRecord } from '../../shared/verdicts/patientDetails';
+import type { Details } from '../differences';
+import { contradictions } from '../differences';
+import { detailsOf } from './details';
 import type { PatientValues } from './layout';
-import { nameWords, wholeName } from './names';
+import { splitName } from './names';
 
 export type PatientRow = ImportRow<PatientValues>;
 
@@ -13,12 +17,21 @@ export type PatientRow = ImportRow<PatientValues>;
 export interface Listed {
 	row: PatientRow;
 	identity: PatientDetails;
-	/** The same for a name however its words are ordered. */
-	name: string;
 	details: Details;
+	/** The record that the row would become, under an id that only this import knows. */
+	record: Patient;
 }
 
-function readRow(row: PatientRow): Listed {
+/** A name that cannot be split is refused only if the patient has to be registered. */
+function nameInRecord(names: PatientDetails): Partial<Patient> {
+	try {
+		return splitName(names);
+	} catch {
+		return { name: names.fullName };
+	}
+}
+
+function readRow(row: PatientRow, index: number): Listed {
 	const { dateOfBirth, nhsNumber, email } = row.values;
 	const names = namesOf(row.values);
 	if (
@@ -34,50 +47,27 @@ function readRow(row: PatientRow): Listed {
 			'This patient could never be told from a namesake. Give a date of birth, an NHS number or an email.',
 		);
 	}
+	const details = row.attempt('The row', () => detailsOf(row.values)) ?? {};
+	const identity = { ...detailsInRecord({ ...details, id: '' }), ...names };
 	return {
 		row,
-		identity: { ...names, dateOfBirth, nhsNumber, email },
-		name: nameWords(wholeName(names)).sort().join(' '),
-		details: row.attempt('The row', () => detailsOf(row.values)) ?? {},
+		identity,
+		details,
+		record: { ...nameInRecord(names), ...details, id: `row ${index}` },
 	};
 }
 
-function personKey({ name, identity: { dateOfBirth, nhsNumber, email } }: Listed): string {
-	return `${name} ${dateOfBirth ?? nhsNumber ?? email?.toLowerCase()}`;
-}
-
+/** Either row may have the wrong number, even where one of them is rejected or is registered. */
 function checkNhsNumbers(people: Listed[]): void {
-	for (const holders of groupRows(people, ({ identity }) => identity.nhsNumber)) {
-		if (groupRows(holders, personKey).length === 1) continue;
+	for (const holders of groupRows(people, ({ row }) => row.values.nhsNumber)) {
+		const [{ record }, ...others] = holders;
+		if (others.every(({ identity }) => judgePatient(identity, record).verdict === 'same')) continue;
 		endAsConflict(holders, (other) => `The same NHS number is on a different person in ${other}.`);
 	}
 }
 
-/** A parent and a child can share a name and an email, and only their dates of birth differ. */
-function checkSharedEmails(people: Listed[]): void {
-	const key = ({ name, identity: { email } }: Listed): string | undefined =>
-		email && `${name} ${email.toLowerCase()}`;
-	for (const sharers of groupRows(people, key)) {
-		if (
-			sharers.every(({ identity }) => identity.dateOfBirth) ||
-			groupRows(sharers, personKey).length === 1
-		)
-			continue;
-		endAsConflict(
-			sharers,
-			(other) => `This may be the same person as in ${other}. Give both a date of birth.`,
-		);
-	}
-}
-
-/** Namesakes are different people only where each has an NHS number of their own. */
-function apart(namesakes: Group<Listed>): Array<Group<Listed>> {
-	const byNumber = groupRows(namesakes, ({ identity }) => identity.nhsNumber);
-	return namesakes.every(({ identity }) => identity.nhsNumber) ? byNumber : [namesakes];
-}
-
-/** The first row takes what its repeats add, unless they disagree. */
-function merge(same: Group<Listed>): void {
+/** The rows of one person. The first takes what its repeats add, unless they disagree. */
+export function merge(same: Group<Listed>): void {
 	const [first, ...repeats] = same;
 	for (const { details } of repeats) {
 		const disputed = contradictions(first.details, details).join(' and ');
@@ -91,19 +81,18 @@ function merge(same: Group<Listed>): void {
 		}
 		first.details = { ...details, ...first.details };
 	}
-	for (const { row, identity } of repeats) {
-		first.identity.nhsNumber ??= identity.nhsNumber;
-		first.identity.email ??= identity.email;
-		row.end('skipped', `The row repeats ${first.row.nameFor(row)}.`);
-	}
+	// One row in doubt leaves the person in doubt, whichever of their rows it is.
+	const inDoubt = same.find(({ row }) => !row.isOpen)?.row;
+	for (const { row } of inDoubt ? same.filter((each) => each.row.isOpen) : repeats)
+		row.end(
+			inDoubt ? 'conflict' : 'skipped',
+			`The row repeats ${(inDoubt ?? first.row).nameFor(row)}.`,
+		);
 }
 
-/** Each person of the sheet once. Rows that are wrong, or that disagree, are ended. */
+/** The person of each row that is not wrong in itself. */
 export function peopleIn(rows: PatientRow[]): Listed[] {
 	const people = rows.map(readRow);
-	const open = (): Listed[] => people.filter(({ row }) => row.isOpen);
 	checkNhsNumbers(people);
-	checkSharedEmails(open());
-	groupRows(open(), personKey).flatMap(apart).forEach(merge);
-	return open();
+	return people.filter(({ row }) => row.isOpen);
 }

@@ -1,119 +1,41 @@
 import type { ApiClient } from '../../shared/api/client';
-import type { Comparison, Detail, PatientDetails } from '../../shared/lookup/patientDetails';
-import { comparePatient, NAME_DETAILS } from '../../shared/lookup/patientDetails';
-import { matchPatients } from '../../shared/lookup/patientMatcher';
+import { PatientFinder } from '../../shared/lookup/patientFinder';
 import { API } from '../../shared/model/api';
 import type { Patient } from '../../shared/model/records/people';
-import { endAsConflict, groupRows } from '../../shared/routing/sheetImport/row';
+import { endAsAmbiguous } from '../../shared/routing/sheetImport/patients';
+import { groupRows } from '../../shared/routing/sheetImport/row';
 import type { PlannedWrite } from '../../shared/routing/sheetImport/writes';
-import { differences, hasSameMobile } from './details';
-import { nameWords, splitName, wholeName } from './names';
+import type { Doubtful } from '../../shared/verdicts/patient';
+import { DOUBTS, judgePatient } from '../../shared/verdicts/patient';
+import type { PatientMatch } from '../../shared/verdicts/patientMatch';
+import { isWaivable } from '../../shared/verdicts/patientMatch';
+import { differences } from '../differences';
+import { splitName } from './names';
+import { groupNewcomers, IF_DIFFERENT } from './newcomers';
 import type { Listed, PatientRow } from './people';
-import { peopleIn } from './people';
+import { merge, peopleIn } from './people';
 
 interface Sought extends Listed {
-	/** Every registered patient who may be this person, or has their NHS number. */
-	candidates: Comparison[];
+	match: PatientMatch;
 	patient?: Patient;
 }
 
-function hasName({ differs, lacks }: Comparison): boolean {
-	return ![...differs, ...lacks].some((detail) => NAME_DETAILS.includes(detail));
-}
-
-/** An email may have changed, and any detail may be missing from the record, but one must agree. */
-function isSamePerson(comparison: Comparison): boolean {
-	const { agrees, differs } = comparison;
-	return (
-		hasName(comparison) &&
-		differs.every((detail) => detail === 'email') &&
-		agrees.some((detail) => !NAME_DETAILS.includes(detail))
-	);
-}
-
-/** Each detail is sought alone, since any of the others may differ or be missing from the record. */
-function searchesFor({ identity }: Listed): PatientDetails[] {
-	const { dateOfBirth, nhsNumber } = identity;
-	return [{ fullName: wholeName(identity) }, { dateOfBirth }, { nhsNumber }];
-}
-
+/** Only a reading of every patient shows who has an NHS number. */
 async function lookUp(api: ApiClient, people: Listed[]): Promise<Sought[]> {
-	const searches = people.map(searchesFor);
-	const matches = await matchPatients(api, searches.flat());
-	let next = 0;
-	return people.map((person, at) => {
-		const found = matches
-			.slice(next, (next += searches[at]?.length ?? 0))
-			.flatMap(({ patients }) => patients);
-		const candidates = groupRows(found, ({ id }) => id).map(([each]) =>
-			comparePatient(each, person.identity),
-		);
-		return { ...person, candidates };
-	});
-}
-
-function choosePatient({ row, candidates }: Sought): Patient | undefined {
-	const holders = candidates.filter(({ agrees }) => agrees.includes('nhsNumber'));
-	if (!holders.every(isSamePerson)) {
-		row.end(
-			'conflict',
-			'This NHS number belongs to a registered patient with another name or date of birth.',
-		);
-		return undefined;
+	const finder = new PatientFinder(api);
+	const sought: Sought[] = [];
+	for (const person of people) {
+		const match = await finder.match(person.identity, Infinity);
+		const [only, another] = match.same;
+		if (another) endAsAmbiguous(person.row, match);
+		else sought.push({ ...person, match, patient: only?.patient });
 	}
-	const same = holders.length > 0 ? holders : candidates.filter(isSamePerson);
-	if (same.length <= 1) return same[0]?.patient;
-	row.end('conflict', `${same.length} registered patients have these details.`);
-	return undefined;
+	return sought;
 }
 
-/** As with a middle name that one leaves out, or first and last name in each other's place. */
-function isNameWithin(identity: PatientDetails, { first_name, last_name }: Patient): boolean {
-	const given = nameWords(wholeName(identity));
-	const held = nameWords([first_name, last_name].join(' '));
-	const isWithin = (part: string[], whole: string[]): boolean =>
-		part.length > 1 && part.every((word) => whole.includes(word));
-	return isWithin(given, held) || isWithin(held, given);
-}
-
-/** A name in one column is compared whole, which does not tell which part of it differs. */
-function holdsFirstName({ fullName = '' }: PatientDetails, { first_name }: Patient): boolean {
-	const [first] = nameWords(first_name ?? '');
-	return first !== undefined && nameWords(fullName).includes(first);
-}
-
-/** Why a patient who does not match may still be this person. A twin differs in the first name. */
-function doubtAbout(comparison: Comparison, { identity, details }: Listed): string | undefined {
-	const { patient, agrees, differs } = comparison;
-	const shares = (...some: Detail[]): boolean => some.every((each) => agrees.includes(each));
-	const sharesContact = shares('email') || hasSameMobile(details, patient);
-	const another = (detail: string): string =>
-		`A registered patient has these details, but another ${detail}.`;
-	if (differs.includes('nhsNumber')) {
-		const isOtherwiseSame =
-			shares('dateOfBirth') || (shares('email') && !differs.includes('dateOfBirth'));
-		return hasName(comparison) && isOtherwiseSame ? another('NHS number') : undefined;
-	}
-	if (!hasName(comparison)) {
-		const sharesFirstName = shares('firstName') || holdsFirstName(identity, patient);
-		if (sharesFirstName && shares('dateOfBirth') && sharesContact) return another('last name');
-		const isAlike = shares('dateOfBirth') && isNameWithin(identity, patient);
-		return isAlike ? another('form of the name') : undefined;
-	}
-	const swapped = identity.dateOfBirth?.replace(/-(\d\d)-(\d\d)$/, '-$2-$1');
-	if (differs.includes('dateOfBirth') && (sharesContact || swapped === patient.date_of_birth))
-		return another('date of birth');
-	if (differs.length > 0) return undefined;
-	return 'A registered patient has this name, and no detail that shows whether it is the same person. Give the row and that record a date of birth.';
-}
-
-/** A mistyped detail or a marriage would otherwise give someone a second record. */
-function checkNotNearlyRegistered(person: Sought, listedIds: Set<string | undefined>): void {
-	const doubt = person.candidates
-		.filter(({ patient }) => !listedIds.has(patient.id))
-		.map((candidate) => doubtAbout(candidate, person))
-		.find(Boolean);
-	if (doubt) person.row.end('conflict', doubt);
+function doubtInWords(similar: Doubtful): string {
+	const advice = isWaivable(similar) ? ` ${IF_DIFFERENT}` : '';
+	return `A registered patient has ${DOUBTS[similar.doubt]}. Correct the row or that record.${advice}`;
 }
 
 function planUpdate(
@@ -142,9 +64,10 @@ function planCreate(person: Listed): Array<PlannedWrite<Patient>> {
 		outcome: 'created',
 		// How the API matches is unknown, so whoever it gives back is checked.
 		finish({ status, body: patient }) {
-			const comparison = comparePatient(patient, identity);
-			if (status === 201 && comparison.differs.length === 0) row.ids.patient_id = patient.id;
-			else if (isSamePerson(comparison)) planUpdate(person, patient, false);
+			const { verdict, differs } = judgePatient(identity, patient);
+			if (status === 201 && (verdict === 'same' || differs.length === 0))
+				row.ids.patient_id = patient.id;
+			else if (verdict === 'same') planUpdate(person, patient, false);
 			else {
 				row.end(
 					'conflict',
@@ -159,18 +82,26 @@ function planCreate(person: Listed): Array<PlannedWrite<Patient>> {
 export async function planPatients(
 	api: ApiClient,
 	rows: PatientRow[],
-	mayUpdate: boolean,
+	{ updateExisting, allowSimilar }: { updateExisting: boolean; allowSimilar?: boolean },
 ): Promise<PlannedWrite[]> {
 	const people = await lookUp(api, peopleIn(rows));
-	for (const person of people) person.patient = choosePatient(person);
-	for (const rivals of groupRows(people, ({ patient }) => patient?.id)) {
-		if (rivals.length > 1)
-			endAsConflict(rivals, (other) => `The same registered patient matches ${other} too.`);
+	const listedIds = new Set(people.map(({ patient, record }) => (patient ?? record).id));
+	const isInDoubt = (similar: Doubtful): boolean => {
+		// A sheet that lists two namesakes, each with their own NHS number, knows that they are two.
+		const isListedApart = similar.doubt === 'otherNhsNumber' && listedIds.has(similar.patient.id);
+		return !(isListedApart || (allowSimilar && isWaivable(similar)));
+	};
+	for (const { row, match } of people) {
+		const similar = match.similar.find(isInDoubt);
+		if (similar) row.end('conflict', doubtInWords(similar));
 	}
-	const listedIds = new Set(people.map(({ patient }) => patient?.id));
-	return people.flatMap((person) => {
-		if (person.row.isOpen && !person.patient) checkNotNearlyRegistered(person, listedIds);
-		if (!person.row.isOpen) return [];
-		return person.patient ? planUpdate(person, person.patient, mayUpdate) : planCreate(person);
-	});
+
+	const newcomers = people.filter(({ row, patient }) => row.isOpen && !patient);
+	groupRows(people, ({ patient }) => patient?.id).forEach(merge);
+	groupNewcomers(newcomers, isInDoubt).forEach(merge);
+	return people
+		.filter(({ row }) => row.isOpen)
+		.flatMap((person) =>
+			person.patient ? planUpdate(person, person.patient, updateExisting) : planCreate(person),
+		);
 }

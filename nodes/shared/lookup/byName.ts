@@ -3,7 +3,7 @@ import type { ListEndpoint } from '../model/endpoint';
 import { nameOf } from '../model/people';
 import type { Named } from '../model/records/common';
 import { InvalidValue } from '../values/invalidValue';
-import { nameKey, personKeys } from '../values/names';
+import { nameKey, personKeys, wholeNameKeys } from '../values/names';
 import { listOnce } from './listing';
 
 export type Listed = Named & { id: string };
@@ -76,14 +76,6 @@ export function onlyMatch<R>(records: R[], name: string, naming: Naming<R>): R {
 
 function labelOf(record: Listed): string {
 	return nameOf(record) ?? record.id;
-}
-
-/** A person's whole name, in either order. */
-export function wholeNameKeys({ first_name, last_name, display_name, name }: Named): string[] {
-	const parts = [first_name, last_name];
-	return [parts.join(' '), parts.reverse().join(' '), display_name, name].flatMap((each) =>
-		personKeys(each ?? ''),
-	);
 }
 
 /** Where a record has its name in one piece, the last word is taken for the surname. */

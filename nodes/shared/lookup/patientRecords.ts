@@ -10,7 +10,7 @@ import { nameOf } from '../model/people';
 import type { Owned } from '../model/records/common';
 import { londonTime } from '../values/dates';
 import type { Listed } from './byName';
-import { answersTo, idQueries, patientSearches } from './patients';
+import { idQueries, isNamedBy, patientSearches } from './patients';
 import type { PickerSource, Search } from './picker';
 import { entry } from './picker';
 
@@ -37,7 +37,7 @@ async function namedPatients(search: Search): Promise<string[]> {
 	// A client that may not read patients can still search the labels.
 	if (found instanceof Failure && found.status === 403) return [];
 	if (found instanceof Failure) throw found;
-	const ids = new Set(found.filter((each) => answersTo(each, search.text)).map(({ id }) => id));
+	const ids = new Set(found.filter((each) => isNamedBy(each, search.text)).map(({ id }) => id));
 	return ids.size > MAX_NAMESAKES ? [] : [...ids];
 }
 

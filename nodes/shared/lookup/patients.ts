@@ -9,17 +9,21 @@ import { parseUncheckedDateOfBirth } from '../values/birthDates';
 import { isId } from '../values/ids';
 import { nameKey, withoutTitles } from '../values/names';
 import { storedE164 } from '../values/phones';
+import type { Judgement } from '../verdicts/patient';
+import { judgePatient } from '../verdicts/patient';
+import type { PatientDetails } from '../verdicts/patientDetails';
+import { firstSearches, furtherSearches, nameSearches } from './patientSearches';
 import type { Search } from './picker';
 import { entry, picker } from './picker';
 
-const MAX_NAME_SPLITS = 3;
 /** No name, with a date or a number beside it, has more. */
 const MAX_WORDS = 12;
 
-/** What the API can be asked about a typed text, and the name that its answers must then have. */
+/** What a typed text says of a patient. Its name may be half typed. */
 interface Typed {
-	queries: IDataObject[];
 	name: string;
+	id?: string;
+	detail?: PatientDetails;
 }
 
 function dateIn(text: string): string | undefined {
@@ -31,61 +35,65 @@ function dateIn(text: string): string | undefined {
 	}
 }
 
-function detailQuery(text: string): IDataObject | undefined {
-	if (isId(text)) return { 'ids[]': text.toLowerCase() };
-	if (/^\S+@\S+\.\S{2,}$/.test(text)) return { email: text };
-	const date_of_birth = dateIn(text);
-	if (date_of_birth) return { date_of_birth };
-	const phone_number = storedE164(text);
-	return phone_number ? { phone_number } : undefined;
-}
-
-/** One name at a time, so that the other may be half typed or lack its accents. */
-function nameQueries(name: string): IDataObject[] {
-	const [family, given] = name.split(', ');
-	if (!family) return [];
-	if (given) return [{ last_name: family }, { first_name: given }];
-	const words = family.split(' ');
-	// Where the first name ends is unknown, and the last name may have been typed first.
-	const splits = words.slice(1, MAX_NAME_SPLITS + 1).flatMap((_, index) => {
-		const head = words.slice(0, index + 1).join(' ');
-		const queries = [{ last_name: words.slice(index + 1).join(' ') }, { first_name: head }];
-		return index === 0 ? [...queries, { last_name: head }] : queries;
-	});
-	return [{ last_name: family }, { first_name: family }, ...splits];
+function readDetail(text: string): Omit<Typed, 'name'> | undefined {
+	if (isId(text)) return { id: text.toLowerCase() };
+	if (/^\S+@\S+\.\S{2,}$/.test(text)) return { detail: { email: text } };
+	const dateOfBirth = dateIn(text);
+	if (dateOfBirth) return { detail: { dateOfBirth } };
+	const phoneNumber = storedE164(text);
+	return phoneNumber ? { detail: { phoneNumber } } : undefined;
 }
 
 /** The API matches exactly, one field at a time, so the text has to say which field it is. */
 function readTyped(text: string): Typed {
-	if (text === '') return { queries: [{}], name: '' };
 	const isName = (part: string): boolean => !/[\d@]/.test(part);
-	if (isName(text)) {
-		const name = withoutTitles(text);
-		return { queries: /\p{L}/u.test(name) ? nameQueries(name) : [], name };
-	}
+	if (isName(text)) return { name: withoutTitles(text) };
 	const words = text.split(' ', MAX_WORDS);
 	for (const at of words.keys()) {
 		const [head, tail] = [words.slice(0, at).join(' '), words.slice(at).join(' ')];
-		const [name, detail] = isName(head) ? [head, tail] : [tail, head];
-		const query = isName(name) && detailQuery(detail.replace(/,$/, ''));
-		if (query) return { queries: [query], name: withoutTitles(name) };
+		const [name, rest] = isName(head) ? [head, tail] : [tail, head];
+		const known = isName(name) && readDetail(rest.replace(/,$/, ''));
+		if (known) return { ...known, name: withoutTitles(name.replace(/,$/, '')) };
 	}
-	return { queries: [], name: '' };
+	return { name: '' };
+}
+
+function queriesFor({ name, id, detail }: Typed): IDataObject[] {
+	if (id) return [{ 'ids[]': id }];
+	if (detail) return [...firstSearches(detail), ...furtherSearches({ ...detail, fullName: name })];
+	const [family = '', given] = name.split(', ');
+	if (!/\p{L}/u.test(family)) return [];
+	return [...(given ? [] : [{ last_name: family }, { first_name: family }]), ...nameSearches(name)];
 }
 
 /** Whether each typed word starts one of the patient's names. */
-export function answersTo({ first_name, last_name }: Patient, text: string): boolean {
+function startsNames({ first_name, last_name }: Patient, typed: string): boolean {
 	const wordsOf = (name: string): string[] => name.split(/[\s,-]+/).map(nameKey);
 	const own = [first_name ?? '', last_name ?? ''].flatMap((name) => [
 		nameKey(name),
 		...wordsOf(name),
 	]);
-	return wordsOf(readTyped(text).name).every((word) => own.some((name) => name.startsWith(word)));
+	return wordsOf(typed).every((word) => own.some((name) => name.startsWith(word)));
+}
+
+function verdictOn(patient: Patient, { name, detail }: Typed): Judgement['verdict'] {
+	return judgePatient({ ...detail, fullName: name || undefined }, patient).verdict;
+}
+
+/** Whether the text means this patient, or may yet be completed to. */
+export function isNamedBy(patient: Patient, text: string): boolean {
+	const typed = readTyped(text);
+	const { name, detail } = typed;
+	if (!name || verdictOn(patient, typed) === 'same') return true;
+	return (
+		startsNames(patient, name) && (!detail || verdictOn(patient, { name: '', detail }) === 'same')
+	);
 }
 
 /** The lists that hold the patients whom the text names, among others. */
 export function patientSearches({ text }: Search): Array<ListRequest<Patient>> {
-	return readTyped(text).queries.map((query) => ({ endpoint: API.patients.list, query }));
+	const queries = text === '' ? [{}] : queriesFor(readTyped(text));
+	return queries.map((query) => ({ endpoint: API.patients.list, query }));
 }
 
 /** The fewest queries that cover these patients. */
@@ -110,5 +118,10 @@ export function personEntry(person: Person): INodeListSearchItems {
 export const patients = picker('searchPatients', {
 	searchesOnServer: true,
 	lists: patientSearches,
-	entries: (patient, { text }) => (answersTo(patient, text) ? [personEntry(patient)] : []),
+	entries(patient, { text }) {
+		const { name, value } = personEntry(patient);
+		if (verdictOn(patient, readTyped(text)) === 'doubtful')
+			return [{ name: `Similar: ${name}`, value }];
+		return isNamedBy(patient, text) ? [{ name, value }] : [];
+	},
 });

@@ -19,6 +19,8 @@ export interface Entry<Values> {
 	ignoredColumns: string[];
 	/** Without the fields that are blank or unreadable. */
 	values: Partial<Values>;
+	/** The fields that the sheet has a column for. */
+	fields: Array<keyof Values>;
 	/** The fields whose cells could not be read. */
 	unreadable: Array<keyof Values>;
 	/** Why the row is skipped, or everything that is wrong with its cells. */
@@ -120,6 +122,8 @@ function entriesOf<Values>(
 		};
 	});
 
+	const fields = readers.map(({ field }) => field);
+
 	function readInto(entry: Entry<Values>, { cells }: Row): void {
 		if (mayBeShifted && cells.length > headings.length) {
 			entry.problems.push(
@@ -153,6 +157,7 @@ function entriesOf<Values>(
 			copy: { headings: copiedHeadings, cells: row.cells },
 			ignoredColumns,
 			values: {},
+			fields,
 			unreadable: [],
 			problems: row.whySkipped ? [row.whySkipped] : [],
 			isSkipped: Boolean(row.whySkipped),

@@ -44,6 +44,26 @@ export function personKeys(name: string): string[] {
 	return [...new Set([name, withoutTitles(name)].map(nameKey))].filter(Boolean);
 }
 
+type NameParts = Partial<
+	Record<'first_name' | 'last_name' | 'display_name' | 'name', string | null>
+>;
+
+/** A person's whole name, in either order. */
+export function wholeNameKeys({ first_name, last_name, display_name, name }: NameParts): string[] {
+	const parts = [first_name, last_name];
+	return [parts.join(' '), parts.reverse().join(' '), display_name, name].flatMap((each) =>
+		each ? personKeys(each) : [],
+	);
+}
+
+/** The key of each word of a person's name. */
+export function nameWords(name: string): string[] {
+	return withoutTitles(name)
+		.split(/[\s,\p{Pd}]+/u)
+		.map(nameKey)
+		.filter(Boolean);
+}
+
 /** A name to look for. */
 export function parseName(value: unknown): string {
 	const name = tidy(parseLine(value));

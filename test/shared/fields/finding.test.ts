@@ -1,10 +1,6 @@
-import { connect } from '../../../nodes/shared/api/connect';
-import { actionRetryPolicy } from '../../../nodes/shared/api/retry';
-import { matchPatients } from '../../../nodes/shared/lookup/patientMatcher';
 import { SEED } from '../../../sandbox/clinic';
 import { byId, rowsOf, step } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
-import { editorContext } from '../../support/workflows';
 
 describe('Patient > Find', () => {
 	const DETAILS = ['fullName', 'firstName', 'lastName', 'dateOfBirth', 'email', 'phoneNumber'];
@@ -31,7 +27,7 @@ describe('Patient > Find', () => {
 		];
 
 		for (const row of rows) {
-			const { json } = await run(find, { rows: [{ ...row, ...other }] });
+			const { json } = await run(step('patient.find', { ...row, ...other }));
 			expect(json).toMatchObject([{ match: 'found', id, first_name: 'Siân' }]);
 		}
 	});
@@ -41,11 +37,11 @@ describe('Patient > Find', () => {
 		const { patient_number } = (
 			await run(step('patient.get', { patientId: byId(SEED.patients.wei) }))
 		).json[0];
-		clinic.act.addPatient({ first_name: 'Zoe', last_name: 'Ball' });
-		clinic.act.addPatient({ first_name: 'Zoë', last_name: 'Ball' });
+		clinic.act.addPatient({ first_name: 'Zoe', last_name: 'Ball', email: 'zoe@example.com' });
+		clinic.act.addPatient({ first_name: 'Zoë', last_name: 'Ball', email: 'zoe@example.com' });
 		const { items, json } = await run(find, {
 			rows: [
-				{ fullName: 'Zoe Ball' },
+				{ fullName: 'Zoe Ball', email: 'zoe@example.com' },
 				{ fullName: 'John Smith', dateOfBirth: '17/02/1991' },
 				{ fullName: 'John Smith', dateOfBirth: '17/02/1991', nhsNumber: '999 000 0034' },
 				{ fullName: 'Wei Zhang', nhsNumber: '999 000 0018' },
@@ -56,12 +52,12 @@ describe('Patient > Find', () => {
 			],
 		});
 		const found = (key) => expect.objectContaining({ match: 'found', id: SEED.patients[key] });
-		const none = { match: 'none', match_count: 0 };
+		const none = (similar_count) => ({ match: 'none', match_count: 0, similar_count });
 
 		expect(json).toEqual([
 			{ match: 'ambiguous', match_count: 2 },
 			found('johnSmithJunior'),
-			...[none, none, none],
+			...[2, 1, 1].map(none),
 			...['sian', 'wei', 'amara'].map(found),
 		]);
 		expect(items.map(({ pairedItem }) => pairedItem)).toEqual(rowsOf(8, (item) => ({ item })));
@@ -118,44 +114,72 @@ describe('Patient > Find', () => {
 		expect(await requestsFor([{ nhsNumber: '9990000026' }, { nhsNumber: '9990000034' }])).toBe(5);
 	});
 
-	it('tells an import of those who are nearly the same, and of who holds its NHS number', async () => {
-		const { credentials } = await useClinic();
-		const api = await connect(editorContext(credentials, find), actionRetryPolicy());
-		const row = { fullName: 'Wei Zhang', nhsNumber: '9990000026' };
+	it('finds nobody by a name alone when another detail came blank', async () => {
+		const { run } = await useClinic();
+		const rows = [{ fullName: 'Wei Zhang' }];
+		const byName = step('patient.find', { fullName: '={{ $json.fullName }}' });
 
-		expect(await matchPatients(api, [row, {}])).toMatchObject([
-			{
-				patients: [],
-				nearMatches: [
-					{ patient: { id: SEED.patients.wei }, differs: [], lacks: ['nhsNumber'] },
-					{ patient: { id: SEED.patients.sian }, agrees: ['nhsNumber'] },
-				],
-			},
-			{ patients: [], nearMatches: [] },
+		expect((await run(find, { rows })).json).toEqual([
+			{ match: 'none', match_count: 0, similar_count: 1 },
 		]);
+		expect((await run(byName, { rows })).json).toMatchObject([{ id: SEED.patients.wei }]);
 	});
-});
 
-it('tells a new patient from a replayed write, and from one who was already there', async () => {
-	const { run } = await useClinic();
-	const create = step('patient.create', {
-		additionalFields: {
-			firstName: 'Ada',
-			lastName: 'Quill',
+	it.each([
+		[{ lastName: 'Zhang' }, 'found'],
+		[{ fullName: 'Mr Zhang' }, 'found'],
+		[{ fullName: 'Mr Zhang', requiredDetails: ['fullName'] }, 'none'],
+		[{ fullName: 'Wei' }, 'none'],
+		[{ lastName: 'Zhan' }, 'none'],
+		[{ lastName: 'Lowe' }, 'ambiguous'],
+	])('answers %j and a date of birth with %s', async (name, match) => {
+		const { clinic, run } = await useClinic();
+		for (const first_name of ['Mia', 'Leo'])
+			clinic.act.addPatient({ first_name, last_name: 'Lowe', date_of_birth: '1980-10-14' });
+
+		const { json } = await run(step('patient.find', { ...name, dateOfBirth: '14/10/1980' }));
+
+		expect(json).toMatchObject([{ match }]);
+	});
+
+	it('says which details are not on the record, and finds nobody where one is required', async () => {
+		const { run } = await useClinic();
+		const wei = { fullName: 'Wei Zhang', dateOfBirth: '14/10/1980', phoneNumber: '07700 900999' };
+
+		const lenient = await run(step('patient.find', wei));
+		const strict = await run(step('patient.find', { ...wei, requiredDetails: ['phoneNumber'] }));
+
+		expect(lenient.json).toMatchObject([{ match: 'found', unmatched_details: ['phone_number'] }]);
+		expect(strict.json).toEqual([{ match: 'none', match_count: 0, similar_count: 1 }]);
+	});
+
+	it('tells namesakes with one birthday apart by an email', async () => {
+		const { clinic, run } = await useClinic();
+		const [, { id }] = ['a', 'b'].map((name) =>
+			clinic.act.addPatient({ ...oNeill, email: `${name}@example.com` }),
+		);
+		const rows = ['b', 'c'].map((name) => ({
+			fullName: "Sian O'Neill",
 			dateOfBirth: '03/04/1985',
-			email: 'ada@example.com',
-		},
-		options: { idempotencyKey: '={{ $json.name }}' },
-	});
-	const marks = [];
-	for (const name of ['first', 'first', 'second']) {
-		const [{ was_created, was_replayed }] = (await run(create, { rows: [{ name }] })).json;
-		marks.push({ was_created, was_replayed });
-	}
+			email: `${name}@example.com`,
+		}));
 
-	expect(marks).toEqual([
-		{ was_created: true },
-		{ was_created: true, was_replayed: true },
-		{ was_created: false },
-	]);
+		expect((await run(find, { rows })).json).toMatchObject([{ id }, { match: 'ambiguous' }]);
+	});
+
+	it.each([1, 3])(
+		'keeps a match that the API makes on a second number, in %i rows',
+		async (count) => {
+			// An API that ignores the filter lists everyone, and so those whose second number it is.
+			const { clinic, run } = await useClinic({ quirks: { ignoreFilters: ['phone_number'] } });
+			const home = { phone: '02079460123', phone_country_dial_code: 'GB' };
+			const { id } = clinic.act.addPatient({ ...home, mobile: '07700900555' });
+
+			const { json } = await run(find, {
+				rows: rowsOf(count, () => ({ phoneNumber: home.phone })),
+			});
+
+			expect(json).toMatchObject(rowsOf(count, () => ({ match: 'found', id })));
+		},
+	);
 });

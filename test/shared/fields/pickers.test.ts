@@ -92,15 +92,13 @@ it('gives an empty list for one letter of a GP practice, or a typo in a long lis
 });
 
 describe('the booking list', () => {
-	it('opens by default from version 2, wherever it stands', () => {
-		const modesIn = (version) =>
-			operationsIn(version)
-				.flatMap(({ fields }) => leaves(fields))
-				.filter(({ field }) => field.name === 'bookingId')
-				.map(({ field }) => field.default['mode']);
+	it('opens by default, wherever it stands', () => {
+		const modes = operationsIn(2)
+			.flatMap(({ fields }) => leaves(fields))
+			.filter(({ field }) => field.name === 'bookingId')
+			.map(({ field }) => field.default['mode']);
 
-		expect(new Set(modesIn(1))).toEqual(new Set(['id']));
-		expect(new Set(modesIn(2))).toEqual(new Set(['list']));
+		expect(new Set(modes)).toEqual(new Set(['list']));
 	});
 
 	it("has a patient's past and far visits and recalls, the nearest first", async () => {

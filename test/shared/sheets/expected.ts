@@ -108,6 +108,12 @@ export const PATIENT_FILES: Record<string, Expected> = {
 		rows: ['created', 'conflict: .*another patient'],
 		stored: [{ nhs_number: '9990000107' }],
 	},
+	'one-slip-apart.csv': {
+		rows: [3, 2, 5, 4]
+			.map((row) => `conflict: The patient in row ${row} `)
+			.concat('created', 'created'),
+		stored: [{ first_name: 'Mia' }, { first_name: 'Leo' }],
+	},
 	'opt-out-1.csv': { stored: [{ ...ADA, is_opted_out_of_sms: false }] },
 	'opt-out-2.csv': { stored: [{ ...ADA, is_opted_out_of_sms: true }] },
 };

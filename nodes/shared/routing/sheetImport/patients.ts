@@ -1,29 +1,21 @@
 import type { ApiClient } from '../../api/client';
-import type { Comparison, Detail, PatientDetails } from '../../lookup/patientDetails';
-import { matchPatients } from '../../lookup/patientMatcher';
+import { countSearches, PatientFinder } from '../../lookup/patientFinder';
 import type { Patient } from '../../model/records/people';
 import type { KnownPatientCells } from '../../sheets/patientColumns';
+import { DOUBTS } from '../../verdicts/patient';
+import type { Detail, PatientDetails } from '../../verdicts/patientDetails';
+import {
+	detailsGiven,
+	holdsWholeName,
+	isAmong,
+	NAMES,
+	NUMBERS,
+} from '../../verdicts/patientDetails';
+import type { PatientMatch, Proof } from '../../verdicts/patientMatch';
+import { moreThanName } from '../../verdicts/patientMatch';
 import type { ImportRow } from './row';
 
-const LABELS: Record<Detail, string> = {
-	fullName: 'name',
-	firstName: 'first name',
-	lastName: 'last name',
-	dateOfBirth: 'date of birth',
-	email: 'email',
-	phoneNumber: 'phone number',
-	nhsNumber: 'NHS number',
-	patientNumber: 'patient number',
-};
-
-const IDENTIFIERS = [
-	'fullName',
-	'firstName',
-	'lastName',
-	'dateOfBirth',
-	'nhsNumber',
-	'patientNumber',
-] as const;
+const BESIDES_NAME = ['dateOfBirth', 'email', ...NUMBERS] as const;
 
 /** Beside a surname, a column called "Name" may hold the first name alone. */
 export function namesOf({ fullName, firstName, lastName }: PatientDetails): PatientDetails {
@@ -41,79 +33,82 @@ export function namesOf({ fullName, firstName, lastName }: PatientDetails): Pati
 	return fullName ? { fullName } : { firstName, lastName };
 }
 
-/** An email changes, so it counts only where the row has nothing better. */
 function detailsOf(values: Partial<KnownPatientCells>): PatientDetails {
 	const { dateOfBirth, nhsNumber, patientNumber, email } = values;
-	const lasting = { dateOfBirth, nhsNumber, patientNumber };
-	return { ...namesOf(values), ...(Object.values(lasting).some(Boolean) ? lasting : { email }) };
+	return { ...namesOf(values), dateOfBirth, nhsNumber, patientNumber, email };
 }
 
-function countIdentifiers({ fullName, firstName, lastName, ...others }: PatientDetails): number {
-	return [fullName ?? (firstName && lastName), ...Object.values(others)].filter(Boolean).length;
+/** A family shares an email, and a last name or a date of birth alone is many people's. */
+const ONE_IDENTIFIER: Proof = (details) =>
+	holdsWholeName(details) ||
+	details.some((detail) => isAmong(NUMBERS, detail)) ||
+	(details.includes('lastName') && details.includes('dateOfBirth'));
+
+const TWO_IDENTIFIERS: Proof = (details) => {
+	const others = details.filter((detail) => isAmong(['dateOfBirth', ...NUMBERS], detail));
+	return others.length + Number(holdsWholeName(details)) >= 2;
+};
+
+const NEEDS = {
+	1: {
+		isProof: ONE_IDENTIFIER,
+		advice:
+			'Give the whole name, NHS number or patient number, or the last name and date of birth.',
+	},
+	2: {
+		isProof: TWO_IDENTIFIERS,
+		advice: 'Give two of the whole name, date of birth, NHS number and patient number.',
+	},
+};
+
+export function endAsAmbiguous<Values>(row: ImportRow<Values>, { same }: PatientMatch): void {
+	row.end(
+		'conflict',
+		`${same.length} registered patients have these details. Add one that tells them apart, such as the NHS number.`,
+	);
 }
 
-function inWords(details: Detail[]): string {
-	return details.map((detail) => LABELS[detail]).join(' and ');
-}
-
-function notFound([nearest]: Comparison[]): string {
+function notFound({ similar: [nearest] }: PatientMatch): string {
 	const start = 'No registered patient has these details.';
 	if (!nearest) return `${start} Check them, or register the patient first.`;
-	const { agrees, differs, lacks } = nearest;
-	const difference =
-		differs.length > 0 ? `another ${inWords(differs)}` : `no ${inWords(lacks)} on record`;
-	return `${start} One has the same ${inWords(agrees)}, but ${difference}.`;
+	return `${start} One has ${DOUBTS[nearest.doubt]}. Correct or complete the row or that record.`;
 }
 
 /**
- * The one registered patient with whom all that a row says agrees. A row that has none, or fewer
- * than `identifiers` details to agree on, is ended.
+ * The one registered patient who is the same as each row's. A row that has none, or fewer than
+ * `identifiers` details to agree on, is ended.
  */
 export async function identifyPatients<Values extends KnownPatientCells>(
 	api: ApiClient,
 	rows: Array<ImportRow<Values>>,
 	{ identifiers }: { identifiers: 1 | 2 },
 ): Promise<Map<ImportRow<Values>, Patient>> {
+	const { isProof, advice } = NEEDS[identifiers];
 	const sought = rows
-		.filter((row) => row.canRead(...IDENTIFIERS))
-		.filter((row) => {
+		.filter((row) => row.canRead(...NAMES, 'dateOfBirth', ...NUMBERS))
+		.flatMap((row) => {
 			const details = detailsOf(row.values);
-			// A family shares an email, and a surname or a date of birth alone is many people's.
-			const isParticular =
-				details.fullName ??
-				(details.firstName && details.lastName) ??
-				details.nhsNumber ??
-				details.patientNumber;
-			if (isParticular && countIdentifiers(details) >= identifiers) return true;
-			const howMany =
-				identifiers === 2
-					? 'two of the whole name, date of birth, NHS number and'
-					: 'the whole name, NHS number or';
-			row.end(
-				'rejected',
-				`The row does not say enough about whose it is. Give ${howMany} patient number.`,
-			);
-			return false;
+			if (isProof(detailsGiven(details))) return { row, details };
+			row.end('rejected', `The row does not say enough about whose it is. ${advice}`);
+			return [];
 		});
-	const matches = await matchPatients(
-		api,
-		sought.map(({ values }) => detailsOf(values)),
-	);
 
+	const finder = new PatientFinder(api);
+	const searchCount = countSearches(sought.map(({ details }) => details));
 	const found = new Map<ImportRow<Values>, Patient>();
-	sought.forEach((row, at) => {
-		const { patients = [], nearMatches = [] } = matches[at] ?? {};
-		const [patient, another] = patients;
-		if (!patient) row.end('rejected', notFound(nearMatches));
-		else if (another) {
-			row.end(
-				'conflict',
-				`${patients.length} registered patients have these details. Add one that tells them apart, such as the NHS number.`,
-			);
-		} else {
-			row.ids.patient_id = patient.id;
-			found.set(row, patient);
+	for (const { row, details } of sought) {
+		// Where the sheet has a column for more, a name alone may be that of a namesake.
+		const hasMore = BESIDES_NAME.some((detail) => row.entry.fields.includes(detail));
+		const isEnough = (agrees: Detail[]): boolean =>
+			isProof(agrees) && (!hasMore || moreThanName(agrees));
+		const match = await finder.match(details, searchCount, isEnough);
+		const [only, another] = match.same;
+		if (!only) row.end('rejected', notFound(match));
+		else if (another) endAsAmbiguous(row, match);
+		else {
+			row.ids.patient_id = only.patient.id;
+			found.set(row, only.patient);
 		}
-	});
+	}
 	return found;
 }

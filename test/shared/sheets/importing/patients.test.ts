@@ -11,6 +11,9 @@ import {
 } from '../expected';
 import { CONTINUE, PATIENTS, ADA, usePractice, useRegistered } from './practice';
 
+const strangers = (count: number) =>
+	rowsOf(count).map((_, index) => `Al,Lee,${index + 1}/1/${1960 + index},,`);
+
 describe('patients', () => {
 	it('has an expected result for every file', () => {
 		expect([...Object.keys(PATIENT_FILES), 'diary.csv', 'lab-feed.csv'].sort()).toEqual(
@@ -61,9 +64,9 @@ describe('patients', () => {
 
 	it.each([
 		['ADA,QUÍLL,3/4/85,,', 'found'],
-		['Mo,Kerr,01/01/1960,9990000107,', 'conflict: .*NHS number belongs to'],
+		['Mo,Kerr,01/01/1960,9990000107,', 'conflict: .*has this NHS number'],
 		[`${ADA},9990000123,`, 'conflict: .*another NHS number'],
-		['Ada,Quill,04/03/1985,9990000107,', 'conflict: .*NHS number belongs to'],
+		['Ada,Quill,04/03/1985,9990000107,', 'conflict: .*has this NHS number'],
 		['Di,Lowe,,,', 'rejected: .*date of birth, an NHS number or an email'],
 		[',Lowe,31/02/1990,9990000019,', 'rejected: "DOB".*"NHS No".*first name'],
 	])('writes nothing for %s, whatever the API would match', async (row, outcome) => {
@@ -110,6 +113,69 @@ describe('patients', () => {
 		expect([outcomes(json), writes()]).toEqual([like(`conflict: .*${doubt}`), []]);
 	});
 
+	it.each([
+		[
+			'Ada',
+			'Quill',
+			'1985-04-03',
+			['found', 'conflict', 'conflict', 'conflict', 'created', 'created'],
+		],
+		[
+			'John',
+			'Nash',
+			'1959-09-09',
+			['conflict', 'conflict', 'conflict', 'found', 'created', 'created'],
+		],
+		[
+			'Mia',
+			'Lowe',
+			'2015-02-01',
+			['conflict', 'conflict', 'conflict', 'conflict', 'found', 'created'],
+		],
+	])(
+		'adds no slip beside %s %s, and every twin',
+		async (first_name, last_name, date_of_birth, rows) => {
+			const { clinic, patients } = await usePractice();
+			clinic.act.addPatient({ first_name, last_name, date_of_birth, mobile: '07700900102' });
+
+			const { json } = await patients(fileNamed('one-slip-apart.csv'));
+
+			expect(json.map(({ outcome }) => outcome)).toEqual(rows);
+		},
+	);
+
+	it('adds similar patients under Allow Similar, and finds each again without it', async () => {
+		const { patients } = await usePractice();
+		const file = fileNamed('one-slip-apart.csv');
+
+		const allowed = await patients(file, { options: { allowSimilar: true } });
+		const again = await patients(file);
+
+		expect(outcomes(allowed.json)).toEqual(Array(6).fill('created'));
+		expect(outcomes(again.json)).toEqual(Array(6).fill('found'));
+	});
+
+	it('adds no repeat and no second holder of an NHS number under Allow Similar', async () => {
+		const { patients } = await useRegistered({ quirks: { patientMatching: 'never' } });
+		const rows = ['Mo,Kerr,01/01/1960,9990000107,', 'Di,Lowe,1/2/1990,,', 'DI,LOWE,1/2/1990,,'];
+
+		const { json } = await patients([PATIENTS, ...rows], { options: { allowSimilar: true } });
+
+		expect(outcomes(json)).toEqual(
+			like('conflict: .*this NHS number', 'created', 'skipped: .*row 3'),
+		);
+	});
+
+	it('stores nobody where a row could be either of a parent and a child', async () => {
+		const { patients } = await usePractice();
+		const rows = ['1/2/1960', '9/9/1992', ''].map((born) => `Al,Lee,${born},,lee@example.com`);
+
+		for (const order of [rows, rows.toReversed()]) {
+			const { json } = await patients([PATIENTS, ...order]);
+			expect(json.map(({ outcome }) => outcome)).toEqual(Array(3).fill('conflict'));
+		}
+	});
+
 	it('never takes the relative that the API gives back for the patient', async () => {
 		const { patients } = await usePractice({ quirks: { patientMatching: 'email' } });
 
@@ -142,7 +208,7 @@ describe('patients', () => {
 
 	it('splits a name only where there is one way to', async () => {
 		const { clinic, patients } = await usePractice();
-		const names = ['"Lloyd Webb, Mary Jo"', 'Dr Ben Marsh', 'REED Cy', 'Mary Jo Webb', 'Cher'];
+		const names = ['"Lloyd Webb, Mary Jo"', 'Dr Ben Marsh', 'REED Cy', 'Amy Jo Kerr', 'Cher'];
 
 		const { json } = await patients(['Name,DOB', ...names.map((name) => `${name},3/4/1985`)]);
 
@@ -190,11 +256,7 @@ describe('patients', () => {
 
 	it('gives the same report in a dry run, with the time that the real one takes', async () => {
 		const { patients, writes } = await usePractice({ rateLimits: true });
-		const file = [
-			PATIENTS,
-			...rowsOf(25).map(({ index }) => `Al,Lee,${Number(index) + 1}/1/1990,,`),
-			'Di,,,,',
-		];
+		const file = [PATIENTS, ...strangers(25), 'Di,,,,'];
 
 		const dry = await patients(file, { options: { dryRun: true } });
 		expect(writes()).toEqual([]);
@@ -210,7 +272,7 @@ describe('patients', () => {
 	it('sends a sheet that fits the free allowance at once', async () => {
 		const { patients, writes } = await usePractice({ rateLimits: true });
 		const start = Date.now();
-		await patients([PATIENTS, ...rowsOf(10).map((_, index) => `Al,Lee,${index + 1}/1/1990,,`)]);
+		await patients([PATIENTS, ...strangers(10)]);
 
 		expect(writes()).toHaveLength(10);
 		expect(Date.now() - start).toBeLessThan(30_000);
@@ -267,7 +329,9 @@ describe('patients', () => {
 it.each([
 	['Eve Hart,01/02/1981,+44 7700 900777', 'conflict: .*another date of birth'],
 	['Eve Harte,01/02/1980,07700 900777', 'conflict: .*another last name'],
-	['Eve Hart,01/02/1981,07700 900778', 'created'],
+	['Eve Hart,09/09/1984,07700 900777', 'conflict: .*contact details, but another date of birth'],
+	['Eve Hart,09/09/1984,07700 900778', 'created'],
+	['Eve Hart,09/09/2012,07700 900777', 'created'],
 	['Amy Hart,01/02/1980,07700 900777', 'created'],
 ])('beside a patient who has only a mobile, %s is %s', async (row, outcome) => {
 	const { patients } = await usePractice();

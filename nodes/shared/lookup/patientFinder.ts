@@ -1,0 +1,134 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import type { ApiClient } from '../api/client';
+import { readLists } from '../api/pages';
+import { API } from '../model/api';
+import type { Patient } from '../model/records/people';
+import { storedE164 } from '../values/phones';
+import type { Detail, PatientDetails } from '../verdicts/patientDetails';
+import { CONTACTS, detailsGiven, NUMBERS } from '../verdicts/patientDetails';
+import { PatientIndex } from '../verdicts/patientIndex';
+import type { PatientMatch, Proof } from '../verdicts/patientMatch';
+import { matchAmong } from '../verdicts/patientMatch';
+import { firstSearches, furtherSearches } from './patientSearches';
+import { PatientSweep } from './patientSweep';
+
+/**
+ * The API cannot search by NHS or patient number, so only a sweep shows a stranger who has one.
+ * In a larger practice that would add minutes to each new patient.
+ */
+const MAX_PAGES_FOR_A_NUMBER = 20;
+
+/** Whether someone is the same, and has each of these details that was given. */
+function isFoundBy(
+	{ same }: PatientMatch,
+	details: PatientDetails,
+	wanted: readonly Detail[],
+): boolean {
+	const given = detailsGiven(details).filter((detail) => wanted.includes(detail));
+	return same.some(({ agrees }) => given.every((detail) => agrees.includes(detail)));
+}
+
+/** Fetches the patients that the rows of one node run may mean, by searches or by one sweep. */
+export class PatientFinder {
+	private readonly known = new PatientIndex();
+	private readonly searches = new Map<string, Promise<Patient[]>>();
+	private sweep: PatientSweep;
+
+	constructor(private readonly api: ApiClient) {
+		this.sweep = new PatientSweep(api, this.known);
+	}
+
+	/**
+	 * A practice's size is unknown until it has been swept, so a sweep is given up once it would cost
+	 * as much as the `searchCount` searches that the run's rows would take. `Infinity` forces one.
+	 */
+	async match(
+		details: PatientDetails,
+		searchCount: number,
+		isProof?: Proof,
+	): Promise<PatientMatch> {
+		const [first, second] = detailsGiven(details);
+		if (!first) return { same: [], similar: [] };
+		const isSearchable = firstSearches(details).length > 0;
+		const isSwept = await this.sweep.finishWithin(isSearchable ? searchCount - 1 : Infinity);
+		if (first === 'phoneNumber' && !second) return await this.matchPhone(details, isSwept);
+		if (isSwept) return this.matchKnown(details, isProof);
+
+		const match = await this.matchBySearch(details, isProof);
+		if (match.same.length > 0 || details.dateOfBirth || details.email) return match;
+		// The API may search only a patient's main number.
+		await this.sweep.finishWithin(Infinity);
+		return this.matchKnown(details, isProof);
+	}
+
+	/** Asks the API even after a sweep, so it sees those who were registered since. */
+	async matchBySearch(details: PatientDetails, isProof?: Proof): Promise<PatientMatch> {
+		const [first, further] = [firstSearches(details), furtherSearches(details)];
+		await this.search(first);
+		const match = this.matchKnown(details, isProof);
+		// Whoever could outrank this patient would have been in the same answer.
+		const deciding = details.dateOfBirth ? (['dateOfBirth'] as const) : details.email && CONTACTS;
+		if (deciding && isFoundBy(match, details, [...deciding, ...NUMBERS])) return match;
+
+		await this.search(further);
+		const hasNumber = NUMBERS.some((number) => details[number]);
+		if (hasNumber && !isFoundBy(this.matchKnown(details, isProof), details, NUMBERS)) {
+			const wasSought = first.length + further.length > 0;
+			await this.sweep.finishWithin(wasSought ? MAX_PAGES_FOR_A_NUMBER : Infinity);
+		}
+		return this.matchKnown(details, isProof);
+	}
+
+	/** Counts a patient whom the API may not list yet. */
+	add(patient: Patient): void {
+		this.known.add(patient);
+	}
+
+	forgetSearches(): void {
+		this.searches.clear();
+	}
+
+	/** A read that has failed fails every later row that needs it, until this is called. */
+	forgetFailures(): void {
+		this.forgetSearches();
+		this.sweep = new PatientSweep(this.api, this.known);
+	}
+
+	private matchKnown(details: PatientDetails, isProof?: Proof): PatientMatch {
+		return matchAmong(this.known.candidatesFor(details), details, isProof);
+	}
+
+	/** Whether a second number counts is the API's to say, or the number of rows would decide. */
+	private async matchPhone(details: PatientDetails, isSwept: boolean): Promise<PatientMatch> {
+		const isMain = ({ phone_number }: Patient): boolean =>
+			storedE164(phone_number) === details.phoneNumber;
+		if (isSwept && this.known.candidatesFor(details).every(isMain)) return this.matchKnown(details);
+		const [listed = []] = await this.search(firstSearches(details));
+		return matchAmong(listed, details);
+	}
+
+	private async search(queries: IDataObject[]): Promise<Patient[][]> {
+		const answers: Patient[][] = [];
+		for (const query of queries) {
+			const key = JSON.stringify(query);
+			const answer = this.searches.get(key) ?? this.read(query);
+			this.searches.set(key, answer);
+			answers.push(await answer);
+		}
+		return answers;
+	}
+
+	private async read(query: IDataObject): Promise<Patient[]> {
+		const patients = await readLists(this.api, [{ endpoint: API.patients.list, query }]);
+		for (const patient of patients) this.known.add(patient);
+		return patients;
+	}
+}
+
+/** How many searches these rows would take at the least. */
+export function countSearches(rows: PatientDetails[]): number {
+	const searches = rows.map(firstSearches);
+	if (searches.some(({ length }) => length === 0)) return Infinity;
+	return new Set(searches.flat().map((query) => JSON.stringify(query))).size;
+}

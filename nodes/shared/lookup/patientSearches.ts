@@ -1,0 +1,47 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { withoutTitles } from '../values/names';
+import type { PatientDetails } from '../verdicts/patientDetails';
+import { withDayAndMonthSwapped } from '../verdicts/slips';
+
+const MAX_NAME_SPLITS = 3;
+
+/**
+ * The search by the best detail, if there is one. A name is no such detail: the API matches it
+ * exactly, so "Zoe" would miss Zoë, and finding one Zoe would not show that she is the only one.
+ */
+export function firstSearches({
+	dateOfBirth,
+	email,
+	phoneNumber = [],
+}: PatientDetails): IDataObject[] {
+	if (dateOfBirth) return [{ date_of_birth: dateOfBirth }];
+	return email ? [{ email }] : [phoneNumber].flat().map((phone_number) => ({ phone_number }));
+}
+
+/** One name at a time, so that the other may be half typed or lack its accents. */
+export function nameSearches(fullName: string): IDataObject[] {
+	const [family = '', given] = fullName.split(', ');
+	if (family && given) return [{ last_name: family }, { first_name: given }];
+	const words = family.split(' ');
+	// Where the first name ends is unknown, and the last name may have been typed first.
+	return words.slice(1, MAX_NAME_SPLITS + 1).flatMap((_, index) => {
+		const head = words.slice(0, index + 1).join(' ');
+		const queries = [{ last_name: words.slice(index + 1).join(' ') }, { first_name: head }];
+		return index === 0 ? [...queries, { last_name: head }] : queries;
+	});
+}
+
+/** For the namesakes whom the first search misses: with another date of birth, say, or with none. */
+export function furtherSearches(details: PatientDetails): IDataObject[] {
+	const { fullName, firstName, lastName, dateOfBirth = '' } = details;
+	const byName = fullName
+		? nameSearches(withoutTitles(fullName))
+		: firstName && lastName
+			? [{ last_name: lastName }, { first_name: withoutTitles(firstName) }]
+			: [];
+	const swapped = withDayAndMonthSwapped(dateOfBirth);
+	const canSwap =
+		byName.length > 0 && swapped !== dateOfBirth && Number(dateOfBirth.slice(-2)) <= 12;
+	return canSwap ? [...byName, { date_of_birth: swapped }] : byName;
+}

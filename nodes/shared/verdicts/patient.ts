@@ -1,0 +1,155 @@
+import type { Patient } from '../model/records/people';
+import { nameWords } from '../values/names';
+import { nameForms } from './nameForms';
+import type { Detail, Keys, PatientDetails } from './patientDetails';
+import {
+	CONTACTS,
+	detailsGiven,
+	givenKeys,
+	heldKeys,
+	holdsWholeName,
+	isAmong,
+	NAMES,
+	NUMBERS,
+} from './patientDetails';
+import { isWithinOneSlip, withDayAndMonthSwapped } from './slips';
+
+/** Each completes "A registered patient has …", and gives away no detail of theirs. */
+export const DOUBTS = {
+	takenNhsNumber: 'this NHS number, but another name or date of birth',
+	takenPatientNumber: 'this patient number, but another name or date of birth',
+	otherNhsNumber: 'these details, but another NHS number',
+	otherPatientNumber: 'these details, but another patient number',
+	otherLastName: 'these details, but another last name',
+	otherBirth: 'this name and contact details, but another date of birth',
+	similarBirth: 'this name, but another date of birth that is nearly the same',
+	similarName: 'this date of birth, and another spelling or form of the name',
+	unproven: 'some of these details, and no detail that shows whether it is the same person',
+} as const;
+
+export type Doubt = keyof typeof DOUBTS;
+
+/** How a patient's record compares with each detail that was given. */
+interface Comparison {
+	patient: Patient;
+	agrees: Detail[];
+	differs: Detail[];
+	/** The record has no value for these. */
+	lacks: Detail[];
+}
+
+export type Doubtful = Comparison & { verdict: 'doubtful'; doubt: Doubt };
+export type Judgement = Doubtful | (Comparison & { verdict: 'same' | 'different' });
+
+/** Namesakes at one address who were born this far apart are a parent and a child. */
+const GENERATION_YEARS = 14;
+
+function overlap(one: readonly string[], other: readonly string[]): boolean {
+	return one.some((key) => other.includes(key));
+}
+
+function compare(details: PatientDetails, patient: Patient): Comparison {
+	const [given, held] = [givenKeys(details), heldKeys(patient)];
+	const comparison: Comparison = { patient, agrees: [], differs: [], lacks: [] };
+	// With a date of birth, "Mrs Quill" is a last name.
+	const isLastName = (): boolean =>
+		Boolean(details.dateOfBirth) &&
+		overlap(given('fullName'), held('lastName')) &&
+		given('words').length <= nameWords(patient.last_name ?? '').length;
+	for (const detail of detailsGiven(details)) {
+		if (overlap(given(detail), held(detail))) comparison.agrees.push(detail);
+		else if (detail === 'fullName' && isLastName()) comparison.agrees.push('lastName');
+		else comparison[held(detail).length > 0 ? 'differs' : 'lacks'].push(detail);
+	}
+	return comparison;
+}
+
+function hasOtherName({ differs, lacks }: Comparison): boolean {
+	return overlap([...differs, ...lacks], NAMES);
+}
+
+function isContradicted(comparison: Comparison): boolean {
+	return hasOtherName(comparison) || overlap(comparison.differs, ['dateOfBirth', ...NUMBERS]);
+}
+
+/** An email or a phone may have changed, and a record may lack a detail, if enough else agrees. */
+function isSame(comparison: Comparison): boolean {
+	const { agrees, differs, lacks } = comparison;
+	if (isContradicted(comparison)) return false;
+	if (differs.length + lacks.length === 0) return agrees.length > 0;
+	if (holdsWholeName(agrees)) return overlap(agrees, ['dateOfBirth', 'email', ...NUMBERS]);
+	if (overlap(agrees, NUMBERS)) return !lacks.includes('dateOfBirth');
+	return false;
+}
+
+function areNamesAlike(given: Keys, held: Keys): boolean {
+	if (given('wholeName').length === 0) return false;
+	const [one, other] = [nameForms(given('words')), nameForms(held('words'))];
+	return (
+		overlap(one.full, other.short) ||
+		overlap(one.short, other.full) ||
+		given('wholeName').some((name) => held('wholeName').some((own) => isWithinOneSlip(name, own)))
+	);
+}
+
+/** For two who were born on one day. A twin differs in the first name. */
+function doubtAboutName(
+	details: PatientDetails,
+	{ patient, agrees }: Comparison,
+): Doubt | undefined {
+	const given = givenKeys(details);
+	const firstNames = nameWords(patient.first_name ?? '');
+	const hasFirstName = details.fullName
+		? firstNames.length > 0 && firstNames.every((word) => given('words').includes(word))
+		: agrees.includes('firstName');
+	if (hasFirstName && overlap(agrees, CONTACTS)) return 'otherLastName';
+	const sexes = [details.sex, patient.sex];
+	if (!hasFirstName && sexes.includes('female') && sexes.includes('male')) return undefined;
+	return areNamesAlike(given, heldKeys(patient)) ? 'similarName' : undefined;
+}
+
+/** For two who have one name. */
+function doubtAboutBirth(
+	details: PatientDetails,
+	{ patient, agrees }: Comparison,
+): Doubt | undefined {
+	const [given, held] = [details.dateOfBirth ?? '', patient.date_of_birth ?? ''];
+	if (isWithinOneSlip(given, held) || withDayAndMonthSwapped(given) === held) return 'similarBirth';
+	const yearsApart = Math.abs(parseInt(given) - parseInt(held));
+	return overlap(agrees, CONTACTS) && yearsApart < GENERATION_YEARS ? 'otherBirth' : undefined;
+}
+
+function doubtAbout(details: PatientDetails, comparison: Comparison): Doubt | undefined {
+	const { agrees, differs } = comparison;
+	const hasName = holdsWholeName(agrees) && !hasOtherName(comparison);
+	const hasBirth = agrees.includes('dateOfBirth');
+	if (!isContradicted(comparison)) {
+		// With no date of birth to compare, another email is all there is to tell namesakes by.
+		const mayBe = hasName ? !differs.includes('email') : hasBirth && overlap(agrees, NAMES);
+		return mayBe || overlap(agrees, NUMBERS) ? 'unproven' : undefined;
+	}
+	const otherNumber = differs.find((detail) => isAmong(NUMBERS, detail));
+	const numberDoubt = otherNumber === 'nhsNumber' ? 'otherNhsNumber' : 'otherPatientNumber';
+	if (overlap(agrees, NUMBERS)) {
+		if (otherNumber && !hasOtherName(comparison) && !differs.includes('dateOfBirth'))
+			return numberDoubt;
+		return agrees.includes('nhsNumber') ? 'takenNhsNumber' : 'takenPatientNumber';
+	}
+	if (otherNumber) {
+		// Numbers of their own outweigh a mere likeness.
+		const hasMore = hasBirth || (agrees.includes('email') && !differs.includes('dateOfBirth'));
+		return hasName && hasMore ? numberDoubt : undefined;
+	}
+	if (hasName) return doubtAboutBirth(details, comparison);
+	return hasBirth ? doubtAboutName(details, comparison) : undefined;
+}
+
+/** Is this the patient whom the details describe? Likeness raises doubt, and never makes a match. */
+export function judgePatient(details: PatientDetails, patient: Patient): Judgement {
+	const comparison = compare(details, patient);
+	if (isSame(comparison)) return { ...comparison, verdict: 'same' };
+	const doubt = doubtAbout(details, comparison);
+	return doubt
+		? { ...comparison, verdict: 'doubtful', doubt }
+		: { ...comparison, verdict: 'different' };
+}
