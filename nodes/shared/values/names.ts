@@ -19,6 +19,8 @@ const PLAIN_LETTERS: Record<string, string> = {
 
 /** What is left of a name once its case, accents, apostrophes and spacing are set aside. */
 export function nameKey(name: string): string {
+	// Most names need no more, and an import takes several keys from each.
+	if (/^[a-zA-Z ]*$/.test(name)) return name.toLowerCase().replaceAll(' ', '');
 	return (
 		name
 			.normalize('NFKD')

@@ -83,13 +83,12 @@ function isSame(comparison: Comparison): boolean {
 }
 
 function areNamesAlike(given: Keys, held: Keys): boolean {
-	if (given('wholeName').length === 0) return false;
+	const names = given('wholeName');
+	if (names.some((name) => held('wholeName').some((own) => isWithinOneSlip(name, own))))
+		return true;
+	if (names.length === 0 || !overlap(given('words'), held('words'))) return false;
 	const [one, other] = [nameForms(given('words')), nameForms(held('words'))];
-	return (
-		overlap(one.full, other.short) ||
-		overlap(one.short, other.full) ||
-		given('wholeName').some((name) => held('wholeName').some((own) => isWithinOneSlip(name, own)))
-	);
+	return overlap(one.full, other.short) || overlap(one.short, other.full);
 }
 
 /** For two who were born on one day. A twin differs in the first name. */
