@@ -13,6 +13,7 @@ const LAYERS = [
 	'lookup',
 	'fields',
 	'sheets',
+	'testRuns',
 	'polling',
 	'routing',
 ];

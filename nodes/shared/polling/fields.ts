@@ -1,7 +1,7 @@
 import type { Collection } from '../fields/common';
 import { options } from '../fields/common';
 import type { Field } from '../fields/field';
-import { field } from '../fields/field';
+import { field, fields } from '../fields/field';
 import type { Person } from '../model/records/people';
 import { wholeNumberBetween } from '../values/numbers';
 
@@ -19,10 +19,39 @@ const maxRequests = field({
 });
 
 export function triggerOptions<const F extends Field[]>(
-	...fields: F
+	...others: F
 ): Collection<[typeof maxRequests, ...F]> {
-	return options(maxRequests, ...fields);
+	return options(maxRequests, ...others);
 }
+
+/** They are no event's own, so they play no part in what a trigger emits or saves once it is published. */
+export const testFields = fields(
+	{
+		displayName: 'Live Test',
+		name: 'liveTest',
+		type: 'boolean',
+		noDataExpression: true,
+		default: false,
+		description:
+			'Whether a run that you start in the editor writes for real and shows real emails and phone numbers. A published workflow always does.',
+	},
+	{
+		displayName:
+			"When you try this workflow in the editor, Practice nodes store nothing, and patients' and leads' emails and phone numbers are replaced by ones that reach nobody. Other nodes run as usual.",
+		name: 'testNotice',
+		type: 'notice',
+		default: '',
+		displayOptions: { show: { liveTest: [false] } },
+	},
+	{
+		displayName:
+			'When you try this workflow in the editor, it changes real records and can contact real patients. If you pin this test event, it keeps their real emails and phone numbers.',
+		name: 'liveTestNotice',
+		type: 'notice',
+		default: '',
+		displayOptions: { show: { liveTest: [true] } },
+	},
+);
 
 export const includeNew = field({
 	displayName: 'Include New Records',

@@ -24,7 +24,7 @@ export interface Assembly {
 }
 
 /** The items of one node run share its execute data. */
-const routedRuns = new WeakMap<IExecuteData, RoutedRun>();
+const routedRuns = new WeakMap<IExecuteData, { run: NodeRun; queue: RoutedRun }>();
 
 function openRun(context: RunContext, resources: Resource[]): NodeRun {
 	const node = context.getNode();
@@ -52,17 +52,19 @@ function propertiesOf({ name, dropdown, operations }: Resource): INodeProperties
 export function assemble(...resources: Resource[]): Assembly {
 	async function routeItem(this: IExecutePaginationFunctions): Promise<INodeExecutionData[]> {
 		const key = this.getExecuteData();
-		const running = routedRuns.get(key);
-		if (running && !running.isFinished) return await running.submit(this);
-
-		const run = new RoutedRun(openRun(this, resources));
-		// An agent's tool calls all carry the agent's execute data, yet each is a run of its own.
-		if (key.node.name === this.getNode().name) routedRuns.set(key, run);
-		return await run.submit(this);
+		let running = routedRuns.get(key);
+		if (!running || running.queue.isFinished) {
+			const run = openRun(this, resources);
+			running = { run, queue: new RoutedRun(run) };
+			// An agent's tool calls all carry the agent's execute data, yet each is a run of its own.
+			if (key.node.name === this.getNode().name) routedRuns.set(key, running);
+		}
+		return await running.run.deliver(running.queue.submit(this));
 	}
 
 	async function writeItems(this: IExecuteFunctions): Promise<INodeExecutionData[][]> {
-		return [await runInOrder(this, openRun(this, resources))];
+		const run = openRun(this, resources);
+		return [await run.deliver(runInOrder(this, run))];
 	}
 
 	function writesOf(resource: Resource): Record<string, typeof writeItems> {

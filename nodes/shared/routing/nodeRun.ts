@@ -1,4 +1,4 @@
-import type { IDataObject, IHttpRequestOptions, INode } from 'n8n-workflow';
+import type { IDataObject, IHttpRequestOptions, INode, INodeExecutionData } from 'n8n-workflow';
 
 import { readAccount } from '../api/account';
 import { ApiClient } from '../api/client';
@@ -13,12 +13,16 @@ import { wasNeverSet } from '../fields/migrations';
 import { readFields, visibleFields } from '../fields/read';
 import { idNames } from '../model/endpoint';
 import { recordOf, stringOf } from '../model/json';
+import { concealError } from '../testRuns/contacts';
+import { TestRunClient } from '../testRuns/unstored';
+import { testRunOf } from '../testRuns/verdict';
 
 import { checkChangesSomething } from './checks';
 import type { InputItem, RunContext } from './inputItem';
 import type { WriteLedger } from './once/ledger';
 import { freshWrite, openLedger } from './once/ledger';
 import type { Call, Operation } from './operation';
+import { checkHasNoStandIn, NodeInTestRun } from './testRun';
 import { inspectFiles } from './uploads';
 
 function proxyAt(address: string): IHttpRequestOptions['proxy'] {
@@ -49,6 +53,7 @@ export class NodeRun {
 	private readonly fields: Field[];
 	readonly ledger: WriteLedger;
 	private readonly clients = new Map<string, ApiClient>();
+	private inTestRun?: NodeInTestRun;
 
 	constructor(
 		readonly context: RunContext,
@@ -64,14 +69,22 @@ export class NodeRun {
 	}
 
 	/** Everything that can be checked before the operation runs is checked here. */
-	async prepare(item: InputItem): Promise<Call> {
-		const { context, operation } = this;
+	async prepare(given: InputItem): Promise<Call> {
+		const { context, operation, fields } = this;
 		const { endpoint } = operation;
-		const reading = readFields(this.fields, ({ name }) => item.parameter(name));
+		const testRun = await testRunOf(context);
+		const inTestRun =
+			testRun && (this.inTestRun ??= new NodeInTestRun(testRun, context, operation));
+		const item = inTestRun
+			? await inTestRun.reveal(given, fields, await this.clientFor(given))
+			: given;
+		const reading = readFields(fields, ({ name }) => item.parameter(name));
 		if (reading.names.length > 0) await resolveNames(await this.clientFor(item), reading);
 		const { values, settings } = reading;
 		const ids = Object.fromEntries(idNames(endpoint).map((name) => [name, values[name] as string]));
 		Object.assign(values, settings.extraFields, settings.extraQuery);
+		if (!inTestRun) checkHasNoStandIn([values, settings]);
+		else if (this.isWrite) settings.dryRun = true;
 
 		const fileBytes = await inspectFiles(context, item, values);
 		const api = await this.clientFor(item);
@@ -83,7 +96,17 @@ export class NodeRun {
 
 		checkChangesSomething(endpoint, values);
 		operation.check?.(values, settings, write.mayBeStored);
-		return { context, operation, item, api, write, ids, values, settings, fileBytes };
+		const call = { context, operation, item, api, write, ids, values, settings, fileBytes };
+		if (this.isWrite) inTestRun?.noteWrite(call);
+		return call;
+	}
+
+	/** All that the node outputs or throws leaves through here. */
+	async deliver(running: Promise<INodeExecutionData[]>): Promise<INodeExecutionData[]> {
+		const items = await running.catch((error: Error) => {
+			throw this.inTestRun ? concealError(error) : error;
+		});
+		return (await this.inTestRun?.output(items)) ?? items;
 	}
 
 	/** Applies the Batching setting, which n8n itself applies only in its routing engine. */
@@ -113,7 +136,7 @@ export class NodeRun {
 			skipSslCertificateValidation: allowUnauthorizedCerts === true,
 		};
 		const signal = this.context.getExecutionCancelSignal();
-		const client = new ApiClient(
+		const client = new (this.inTestRun ? TestRunClient : ApiClient)(
 			httpOf(this.context, network),
 			account,
 			actionRetryPolicy(signal, Number(timeout) || undefined, jobOf(this.context)),

@@ -1,4 +1,5 @@
 import { InvalidValue } from '../values/invalidValue';
+import { refusalOfStandIn } from '../values/standIns';
 import type { RowCopy } from './corrections';
 import { isCorrections } from './corrections';
 import { judgeDates } from './dateColumns';
@@ -68,7 +69,10 @@ function valueOf<Value>(
 	const trimmed = text.trim();
 	if (isPlaceholder(trimmed, column)) return undefined;
 	check?.(trimmed);
-	return column.parse(trimmed.normalize('NFC'));
+	const value = column.parse(trimmed.normalize('NFC'));
+	const refusal = refusalOfStandIn(value);
+	if (refusal) throw refusal;
+	return value;
 }
 
 /** Takes the place of a refused cell whose text would pass, such as a titre that became a time. */

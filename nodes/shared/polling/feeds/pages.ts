@@ -22,7 +22,7 @@ export async function askForPage<R>(
 ): Promise<Answer<Page<R>> | undefined> {
 	const answer = await reader.ask(
 		{ ...question, key: pageKey(request, place) },
-		async (api) => await readPage(api, request, place),
+		async (api) => await readPage(api, { ...request, keepsOlder: true }, place),
 		after,
 	);
 	if (!answer) return undefined;

@@ -3,6 +3,7 @@ import type { INodeProperties, INodeType, IPollFunctions } from 'n8n-workflow';
 import { shownWhen } from '../../fields/field';
 import { methodsFor } from '../../fields/properties';
 import type { TriggerEvent } from '../event';
+import { testFields } from '../fields';
 import type { PollResult } from './poll';
 import { runPoll } from './poll';
 
@@ -19,7 +20,8 @@ export interface TriggerAssembly {
 
 /** Joins events to n8n. */
 export function assembleTrigger(...events: TriggerEvent[]): TriggerAssembly {
-	const properties = events.flatMap(({ name, fields }) => shownWhen('event', [name], ...fields));
+	const ofEvents = events.flatMap(({ name, fields }) => shownWhen('event', [name], ...fields));
+	const properties = [...ofEvents, ...testFields];
 	return {
 		subtitle: EVENT_LABEL,
 		properties,

@@ -3,6 +3,8 @@ import { NodeOperationError } from 'n8n-workflow';
 
 import { Failure, settle } from '../../api/failure';
 import { nodeError } from '../../api/nodeError';
+import { concealContacts } from '../../testRuns/contacts';
+import { isLiveTest } from '../../testRuns/verdict';
 import type { PollOutcome } from '../engine';
 import { advance, conclude } from '../engine';
 import type { Choices, TriggerEvent } from '../event';
@@ -122,7 +124,8 @@ async function fetchTestEvent(
 		return await sample(choices, await connectPoll(context, () => new Ration()));
 	});
 	if (items instanceof Failure) throw pollError(context, items);
-	return items.length > 0 ? [items] : null;
+	if (items.length === 0) return null;
+	return [isLiveTest(context.getNode()) ? items : concealContacts(items)];
 }
 
 export async function runPoll(
