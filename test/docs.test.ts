@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { SEED } from '../sandbox/clinic';
 import { CASES } from './shared/polling/cases';
 import { useTriggers } from './shared/polling/useTriggers';
+import { tryOut } from './shared/testRuns/editor';
 import { operations } from './support/catalog';
 import type { Example } from './support/docs/examples';
 import { eventExample, exampleSections, RECORDS } from './support/docs/examples';
@@ -65,18 +66,19 @@ describe('the generated pages (UPDATE=1 rewrites them)', () => {
 });
 
 it("rehearses the first workflow's test event as the guide shows, and stores a real one", async () => {
-	const { clinic, run } = await useClinic({ rateLimits: false });
+	const { clinic, credentials, run } = await useClinic({ rateLimits: false });
 	const shown = JSON.parse(/```json([^]*?)```/.exec(readPage('docs/getting-started.md'))[1]);
 	const { content, due_date, patient_id } = shown.body;
 	const task = step('task.create', {
 		content,
 		dueDate: due_date,
 		additionalFields: { patientId: byId('={{ $json.patient_id }}') },
-		options: { idempotencyKey: '={{ $json.event_id }}', dryRun: '={{ $json.is_test === true }}' },
+		options: { idempotencyKey: '={{ $json.event_id }}' },
 	});
 
-	const rehearsal = await run(task, { rows: [{ patient_id, event_id: 'a', is_test: true }] });
-	expect(rehearsal.items.map(({ json }) => json)).toEqual([shown]);
+	clinic.act.addPatient({ id: patient_id, first_name: 'Ada', last_name: 'Quill' });
+	const { first } = await tryOut(credentials, [task], { pinned: { patient_id, event_id: 'a' } });
+	expect(first[1]).toMatchObject(shown);
 	expect(clinic.data.tasks.all()).toEqual([]);
 
 	await run(task, { rows: [{ patient_id: SEED.patients.sian, event_id: 'b' }] });

@@ -39,13 +39,19 @@ const ALSO_READ = {
 	digitalFormId: ['/v1/digital_forms'],
 	listId: ['/v1/lists'],
 	'patient.import': ['/v1/patients'],
-	'booking.import': ['bookings', 'clinicians', 'locations', 'patients', 'services'].map(
-		(list) => `/v1/${list}`,
-	),
+	'booking.import': [
+		'bookings',
+		'clinician_agenda',
+		'clinicians',
+		'locations',
+		'patients',
+		'services',
+	].map((list) => `/v1/${list}`),
 	'testResult.import': ['/v1/patients', '/v1/test_results'],
 	clinicianId: ['/v1/clinicians'],
 	serviceId: ['/v1/services'],
 	serviceVariantId: ['/v1/services'],
+	'booking.create': ['/v1/bookings', '/v1/clinician_agenda'],
 	'booking.update': ['/v1/bookings/:id'],
 	'slot.find': ['/v1/clinicians', '/v1/locations', '/v1/services'],
 	'report.create': ['/v1/expirable_files/:id'],
@@ -227,6 +233,10 @@ describe.each(templateFiles)('%s', (file) => {
 				[],
 			);
 		}
+	});
+
+	it('runs a test event through the same nodes as a real one', () => {
+		expect(source).not.toMatch(/is_test|liveTest/);
 	});
 
 	it('has each webhook ask for a login', () => {

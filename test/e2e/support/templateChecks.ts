@@ -18,17 +18,18 @@ export function refuse({ clinic }: TemplateRig, path: string | RegExp, times = 1
 export const mailToStaff = ({ mail }: TemplateRig) =>
 	mail.messages.filter(({ to }) => to.includes(SETTINGS.staff_email));
 
-/** Presses "Execute workflow", which must write nothing and email only staff. Gives that email. */
+/** Presses "Execute workflow", which must write nothing and email nobody real. Gives what it did. */
 export async function pressExecute({ n8n, workflow, clinic, mail }: TemplateRig) {
 	const [requests, messages] = [clinic.requests.length, mail.messages.length];
-	(await n8n.run(workflow)).succeeded();
+	const run = (await n8n.run(workflow)).succeeded();
 
 	const sent = clinic.requests.slice(requests).filter(({ path }) => path.startsWith('/v1/'));
+	const emails = mail.messages.slice(messages);
 	expect(sent.filter(({ method }) => method !== 'GET')).toEqual([]);
-	expect(mail.messages.slice(messages)).toMatchObject([
-		{ to: [SETTINGS.staff_email], subject: expect.stringMatching(/^Test: /) },
-	]);
-	return mail.messages.at(-1);
+	expect(emails.flatMap(({ to }) => to).filter((to) => !to.endsWith('.invalid'))).toEqual([]);
+	const items = Object.keys(run.data.resultData.runData).flatMap((name) => run.json(name));
+	const rehearsed = items.filter(({ dry_run }) => dry_run).map(({ summary }) => summary);
+	return [...emails.map(({ text }) => text), ...rehearsed].join('\n');
 }
 
 /** n8n's form hands over an upload's files as each is saved, which is in no fixed order. */

@@ -88,7 +88,7 @@ async function setUp(
 
 		const submit = (answers: Answers, { signedIn = true } = {}) =>
 			submitForm(n8n, trigger, answers, signedIn ? STAFF_LOGIN : undefined);
-		return { handled, submit };
+		return { handled, submit, deactivate: () => n8n.deactivate(saved) };
 	}
 
 	const { size: seededTasks } = clinic.data.tasks;

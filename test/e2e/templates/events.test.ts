@@ -6,6 +6,7 @@ import { londonTime } from '../../../nodes/shared/values/dates';
 import { LoopbackServer } from '../../../sandbox/loopback';
 import { clearDiary, inHours, mailToStaff, pressExecute, refuse } from '../support/templateChecks';
 import { SETTINGS, withTemplate } from '../support/templates';
+import { untilItIsHistory } from '../support/triggers';
 
 const TASKS = '/v1/human_tasks';
 const saying = (words: string | RegExp) =>
@@ -31,7 +32,7 @@ it.concurrent(
 		const textTo = (address: string) => mail.messages.find(({ to }) => to[0] === address).text;
 		expect(textTo('ann@example.com')).toMatch(/Dear <b>Ann<\/b> {{ 1\+1 }},[^]*Where: Marylebone/);
 		expect(textTo('bo@example.com')).toContain('Where: by video');
-		expect((await pressExecute(rig)).text).toContain('This is a reminder');
+		expect(await pressExecute(rig)).toContain('This is a reminder');
 
 		refuse(rig, TASKS);
 		book({ email: null });
@@ -39,7 +40,7 @@ it.concurrent(
 		await handled(4);
 
 		expect(tasks()).toMatchObject([{ content: saying('No email was sent.\nPhone: +44') }]);
-		expect(mailToStaff(rig).slice(1)).toMatchObject([{ text: saying(/^Remind [^]*Not today/) }]);
+		expect(mailToStaff(rig)).toMatchObject([{ text: saying(/^Remind [^]*Not today/) }]);
 
 		mail.refuse('No mail today');
 		const { patient_id } = book({});
@@ -73,7 +74,7 @@ it.concurrent(
 
 		expect(offerOf('First').split('Waiting longest:\n')[1]).toMatch(/^Alex Second \+44\d+\n/);
 		expect(offerOf('Second').split('Waiting longest:\n')[1]).toMatch(/^Alex First (?![^]*Second)/);
-		expect((await pressExecute(rig)).text).toContain('Offer this slot');
+		expect(await pressExecute(rig)).toContain('Offer this slot');
 
 		refuse(rig, '/v1/lists');
 		act.cancelBooking(c, { reason: 'too_unwell' });
@@ -94,7 +95,7 @@ it.concurrent(
 		const sent = () => clinic.data.formResponses.all().slice(seeded);
 		const book = (patient_id: string) =>
 			clinic.act.addBooking({ patient_id, start_time: inHours(50) });
-		const { handled } = await activate();
+		const { handled, deactivate } = await activate();
 
 		[a, a, SEED.patients.sian, unreachable].forEach(book);
 		await handled(4);
@@ -109,7 +110,11 @@ it.concurrent(
 		expect(tasks().slice(1)).toMatchObject([{ content: saying('Not today') }]);
 		expect([tasks()[1].patient_id, sent()[1].patient_id].sort()).toEqual([b, c].sort());
 		expect(sent()).toHaveLength(2);
-		expect((await pressExecute(rig)).text).toMatch(/the form/);
+
+		await deactivate();
+		await untilItIsHistory(clinic);
+		book(clinic.act.addPatient().id);
+		expect(await pressExecute(rig)).toContain('New patient intake');
 	}),
 );
 
@@ -133,7 +138,7 @@ it.concurrent(
 		expect(tasks().filter(({ patient_id }) => !patient_id)).toMatchObject([
 			{ content: saying(new RegExp(`${SEED.patients.sian}[^]*Not today`)) },
 		]);
-		expect((await pressExecute(rig)).text).toContain('scored 18');
+		expect(await pressExecute(rig)).toContain('scored 18');
 	}),
 );
 
@@ -158,7 +163,7 @@ it.concurrent(
 		]);
 		expect(tasks()).toMatchObject([{ content: saying('they missed their visit') }]);
 		expect(mailToStaff(rig)).toMatchObject([{ text: saying(/missed their visit[^]*Not today/) }]);
-		await pressExecute(rig);
+		expect(await pressExecute(rig)).toMatch(/did not see you|missed their visit/);
 	}),
 );
 
@@ -189,7 +194,7 @@ it.concurrent(
 		await handled(6);
 
 		expect(mailToStaff(rig)).toMatchObject([{ text: saying(last.invoice_number) }]);
-		await pressExecute(rig);
+		expect(await pressExecute(rig)).toContain('Chase overdue invoice');
 	}),
 );
 
@@ -242,10 +247,11 @@ it.concurrent(
 		expect(calendar.entries.get(moved)).toMatchObject({ start: start_time, place: 'Marylebone' });
 		expect(mailToStaff(rig)).toMatchObject([{ text: saying('To remove: Visit with Dr') }]);
 
-		calendar.entries.clear();
+		calendar.refused.clear();
 		await pressExecute(rig);
 
-		expect(calendar.entries.size).toBe(0);
+		expect([moved, added].filter((id) => calendar.entries.has(id))).toHaveLength(2);
+		expect(calendar.entries.has(canceled)).toBe(false);
 	}),
 );
 
@@ -273,12 +279,12 @@ it.concurrent(
 
 		expect(listFor(a)).toBe(others.map((time) => `${time}, Consultation`).join('\n'));
 		expect([listFor(b), listFor(c)]).toEqual(['None', 'None']);
-		await pressExecute(rig);
+		expect(await pressExecute(rig)).toContain('because they have died');
 
 		refuse(rig, TASKS);
 		cancel(d);
 		await handled(4);
 
-		expect(mailToStaff(rig).slice(1)).toMatchObject([{ text: saying(/have died[^]*Not today/) }]);
+		expect(mailToStaff(rig)).toMatchObject([{ text: saying(/have died[^]*Not today/) }]);
 	}),
 );
