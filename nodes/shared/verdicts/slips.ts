@@ -8,6 +8,8 @@ let library: typeof Library | undefined;
 /** At most one character is wrong, missing or extra, or two neighbours have changed places. */
 export function isWithinOneSlip(one: string, other: string): boolean {
 	if (Math.abs(one.length - other.length) > 1) return false;
+	// One slip cannot reach both ends, and this rules most pairs out at no cost.
+	if (one.length > 2 && one[0] !== other[0] && one.at(-1) !== other.at(-1)) return false;
 	library ??= require('./editDistance.bundle') as typeof Library;
 	return library.editDistance(one.slice(0, MAX_LENGTH), other.slice(0, MAX_LENGTH)).steps <= 1;
 }
