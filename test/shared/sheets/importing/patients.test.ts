@@ -16,9 +16,9 @@ const strangers = (count: number) =>
 
 describe('patients', () => {
 	it('has an expected result for every file', () => {
-		expect([...Object.keys(PATIENT_FILES), 'diary.csv', 'lab-feed.csv'].sort()).toEqual(
-			FILE_NAMES.sort(),
-		);
+		expect(
+			[...Object.keys(PATIENT_FILES), 'clashing-diary.csv', 'diary.csv', 'lab-feed.csv'].sort(),
+		).toEqual(FILE_NAMES.sort());
 	});
 
 	it.each(Object.keys(PATIENT_FILES))(
