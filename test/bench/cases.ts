@@ -45,6 +45,35 @@ function writeTasks(n8n: N8n, counts: number[], writer: (practice: Practice) => 
 	});
 }
 
+/** Each row is a day of its own, from a time when the diary is empty. */
+const guardedBooking = step('booking.create', {
+	patientId,
+	serviceVariantId: byId(SEED.variants.consultation),
+	startTime: "={{ $today.plus({ years: 2, days: $json.index }).toFormat('yyyy-MM-dd') }} 10:00",
+});
+
+function bookings(n8n: N8n): Promise<Result[]> {
+	return inPractice(n8n, REAL_LIMITS, async (practice) => {
+		const before = practice.clinic.data.bookings.size;
+		const { durationMs } = (await practice.run(guardedBooking, rowsOf(75))).succeeded();
+		const stored = practice.clinic.data.bookings.size - before;
+		const requests = apiRequests(practice);
+		const refused = requests.filter(({ status }) => status === 429).length;
+		const checks = requests.filter(
+			({ method, path }) => method === 'GET' && path !== '/v1/services',
+		).length;
+		return [
+			{
+				work: '75 checked bookings, real limits',
+				builtIn: 'not run',
+				ours: `${stored} stored, ${checks} reads for the checks, ${refused} × 429, ${seconds(durationMs)} (${(durationMs / 120_000).toFixed(3)} ×)`,
+				target: 'all, two reads each, no 429, 1.05 × the floor of 120 s',
+				isMet: stored === 75 && checks <= 150 && refused === 0 && durationMs <= 126_000,
+			},
+		];
+	});
+}
+
 /** These mostly wait, so they run side by side, each against a clinic of its own. */
 async function limits(n8n: N8n): Promise<Result[]> {
 	const batching = { batching: { batch: { batchSize: 1, batchInterval: 2000 } } };
@@ -245,4 +274,4 @@ function files(n8n: N8n): Promise<Result[]> {
 }
 
 /** Memory goes first: after other work, n8n holds spare memory that would hide the growth. */
-export const CASES = { download, files, results, patients, writes, sheets, limits, live };
+export const CASES = { download, files, results, patients, writes, sheets, limits, bookings, live };

@@ -116,9 +116,14 @@ it('books one free slot, though the node is retried after the booking was made',
 	const before = clinic.data.bookings.size;
 	clinic.faults.add({ ...FORBIDDEN, method: 'POST', skip: 1 });
 	const serviceVariantId = byId(SEED.variants.consultation);
-	const book = step('booking.create', { patientId, serviceVariantId, timing: 'nextFreeSlot' });
+	const book = step('booking.create', {
+		patientId: byId('={{ $json.id }}'),
+		serviceVariantId,
+		timing: 'nextFreeSlot',
+	});
+	const patients = rowsOf(2).map(() => ({ id: clinic.act.addPatient().id }));
 
-	const execution = await run(book, rowsOf(2), { retryOnFail: true, waitBetweenTries: 50 });
+	const execution = await run(book, patients, { retryOnFail: true, waitBetweenTries: 50 });
 
 	const starts = execution
 		.succeeded()

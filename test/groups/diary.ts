@@ -1,42 +1,10 @@
-import { DateTime } from 'luxon';
-
 import { SEED } from '../../sandbox/clinic';
-import { byId, step } from '../support/steps';
 import { useClinic } from '../support/useClinic';
+import { utc } from './visits';
 
-const { patients, variants, clinicians } = SEED;
+export * from './visits';
 
-export const ROOM = '0b5f1c2e-7a34-4d09-9b6e-7c1d2e3f4a5b';
-export const NOBODYS = '3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b';
-export const HOUR_MS = 3_600_000;
-
-export const london = () => DateTime.now().setZone('Europe/London');
-/** A Tuesday in summer, on which both doctors work and the seeded diary is empty. */
-export const DAY = london().plus({ years: 2 }).set({ month: 7, day: 10 }).set({ weekday: 2 });
-export const day = (later = 0) => DAY.plus({ days: later }).toISODate();
-export const at = (time, later = 0) => `${day(later)} ${time}`;
-export const utc = (time, later = 0) => `${day(later)}T${time}:00Z`;
-export const shown = (time, later = 0) =>
-	`${DAY.plus({ days: later }).toFormat('ccc d LLL yyyy', { locale: 'en-US' })}, ${time}`;
-
-export const book = (parameters = {}) =>
-	step('booking.create', {
-		patientId: byId(patients.sian),
-		serviceVariantId: byId(variants.consultation),
-		startTime: at('10:00'),
-		...parameters,
-	});
-export const change = (id, updateFields, options = {}) =>
-	step('booking.update', { bookingId: byId(id), updateFields, options });
-export const cancel = (id, options = {}) =>
-	step('booking.cancel', { bookingId: byId(id), options });
-
-export const SKIP = { skipDiaryChecks: true };
-export const CONTINUE = { onError: 'continueRegularOutput' } as const;
-/** One for each of a run's rows, since a patient may have a service only once a day. */
-export const EACH_PATIENT = byId('={{ $json.patient }}');
-export const withPatients = (rows) =>
-	rows.map((row, index) => ({ ...row, patient: Object.values(patients)[index] }));
+const { patients, variants } = SEED;
 
 export async function open(quirks = {}) {
 	const rig = await useClinic({ rateLimits: false, quirks });
@@ -58,8 +26,4 @@ export async function open(quirks = {}) {
 			clinic.faults.add({ kind: 'gatewayHtml', method, path: /^\/v1\//, times: 7 });
 		},
 	};
-}
-
-export function leave(startTime, endTime, availabilityType = 'unavailability') {
-	return { clinicianId: byId(clinicians.okafor), availabilityType, startTime, endTime };
 }

@@ -1,6 +1,7 @@
 import { KIND, SEED } from '../../sandbox/clinic';
 import { FORBIDDEN } from '../support/mishaps';
 import { byId, rowsOf, step } from '../support/steps';
+import { useClinic } from '../support/useClinic';
 import { retryExecution, runStep } from '../support/workflows';
 import {
 	at,
@@ -383,5 +384,33 @@ describe('a write that is made again', () => {
 		add({ patient_id: patients.wei });
 
 		expect((await retryExecution(credentials, failed, book())).error.message).toContain('not free');
+	});
+});
+
+describe('under the real rate limits', () => {
+	const daily = book({ startTime: '={{ $json.at }}' });
+	const days = (count) => rowsOf(count).map(({ index }) => ({ at: at('10:00', index) }));
+
+	it('75 bookings take no longer than their writes must', async () => {
+		const { run, clinic } = await useClinic();
+		const started = Date.now();
+
+		expect((await run(daily, { rows: days(75) })).json).toHaveLength(75);
+		expect(Date.now() - started).toBeLessThan(1.05 * 120_000);
+		expect(clinic.requests.filter(({ status }) => status === 429)).toEqual([]);
+	});
+
+	it('a job that waits for its next write does not keep a caller from the same clinician', async () => {
+		const { run, clock, sent } = await useClinic();
+		clock.frozen = true;
+		const job = run(daily, { rows: days(40) });
+		await clock.untilSleeping();
+		const written = sent('POST').length;
+		const { json } = await run(forWei({ startTime: at('15:00') }), { workflowId: 'caller' });
+
+		expect(json).toHaveLength(1);
+		expect(sent('POST')).toHaveLength(written + 1);
+		clock.frozen = false;
+		await job;
 	});
 });
