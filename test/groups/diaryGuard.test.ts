@@ -377,6 +377,15 @@ describe('a write that is made again', () => {
 		expect(starts(await retryExecution(credentials, refused, book()))).toEqual([utc('09:00')]);
 	});
 
+	it("does not take the patient's canceled visit for the one that an unconfirmed try made", async () => {
+		const { run, add, clinic, credentials, stored } = await open();
+		clinic.act.cancelBooking(add());
+		clinic.faults.add({ kind: 'gatewayHtml', method: 'POST', path: '/v1/bookings', times: 8 });
+		const { json } = await retryExecution(credentials, await run(book()), book());
+
+		expect(stored(json[0].id)).toMatchObject({ start_time: utc('09:00'), canceled_at: null });
+	});
+
 	it('checks again after a try that the API refused', async () => {
 		const { run, add, clinic, credentials } = await open();
 		clinic.faults.add({ ...FORBIDDEN, method: 'POST', path: '/v1/bookings' });
