@@ -65,6 +65,29 @@ describe('bookings', () => {
 		);
 	});
 
+	it('never counts a canceled visit as booked', async () => {
+		const { clinic, bookings } = await useRegistered();
+		const { json } = await bookings([DIARY, ADAS_VISIT]);
+		const canceled = clinic.act.cancelBooking(String(json[0].booking_id));
+
+		const calledOff = await bookings([`${DIARY},Status`, `${ADAS_VISIT},Cancelled`]);
+		const later = await bookings([DIARY, ADAS_VISIT.replace('09:30', '15:00')], {
+			options: { dryRun: true },
+		});
+		const { patient_id, service_variant_id, start_time } = canceled;
+		clinic.act.addBooking({
+			id: 'ffffffff-5a47-4d09-9b6e-7c1d2e3f4a5b',
+			patient_id,
+			service_variant_id,
+			start_time,
+		});
+		const rebooked = await bookings([DIARY, ADAS_VISIT]);
+
+		expect(outcomes([...calledOff.json, ...later.json, ...rebooked.json])).toEqual(
+			like('skipped: .*canceled', 'created', 'found'),
+		);
+	});
+
 	it('says where a later sheet has canceled or changed a visit that is booked', async () => {
 		const { clinic, bookings } = await useRegistered();
 		const [second, third] = ['13', '14'].map((day) => ADAS_VISIT.replace('12/07', `${day}/07`));
