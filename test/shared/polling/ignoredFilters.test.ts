@@ -34,4 +34,16 @@ describe('a trigger on a server that ignores filters', () => {
 
 		expect(sorted(trigger.ids)).toEqual(sorted(booked));
 	});
+
+	it('keeps what only its "since" filter would have left out', async () => {
+		const { clinic, act, start, minutes } = await useTriggers({
+			quirks: { ignoreFilters: ['paid_at_from'] },
+		});
+		const trigger = await start('paymentReceived');
+
+		const { id } = act.addPayment({ paid_at: stamp(clinic.now() - 90 * DAY) });
+		await minutes(1, trigger);
+
+		expect(trigger.ids).toEqual([id]);
+	});
 });
