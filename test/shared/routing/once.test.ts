@@ -244,17 +244,19 @@ describe('a dry run', () => {
 		const { run, sent } = await useClinic();
 		const book = (dryRun) =>
 			step('booking.create', {
-				patientId: byId(SEED.patients.sian),
+				patientId: byId('={{ $json.patient }}'),
 				serviceVariantId: byId(SEED.variants.consultation),
 				timing: 'nextFreeSlot',
-				options: { dryRun, idempotencyKey: '={{ $json.index }}' },
+				fromDate: '2040-07-02',
+				options: { dryRun, idempotencyKey: '={{ $json.patient }}' },
 			});
-		const { json } = await run(book(true), { rows: rowsOf(2) });
+		const rows = [SEED.patients.sian, SEED.patients.wei].map((patient) => ({ patient }));
+		const { json } = await run(book(true), { rows });
 		expect(sent('POST')).toEqual([]);
 
-		await run(book(false), { rows: rowsOf(2) });
+		await run(book(false), { rows });
 		expect(json).toEqual(
-			sent('POST').map(({ method, path, body }) => ({ dry_run: true, method, path, body })),
+			sent('POST').map(({ method, path, body }) => ({ dry_run: true, summary: expect.any(String), method, path, body })),
 		);
 	});
 
@@ -264,7 +266,7 @@ describe('a dry run', () => {
 		step('letter.createMany', { patientId: byId(SEED.patients.sian), ...DRY }),
 		step('letter.create', { patientId: byId(SEED.patients.sian), ...DRY }),
 	])(
-		'of $parameters.resource.$parameters.operation sends nothing, and outputs no file',
+		'of $parameters.resource $parameters.operation writes nothing, and outputs no file',
 		async (write) => {
 			const { clinic, run } = await useClinic();
 			const file = fileItem('a.pdf');
@@ -272,7 +274,8 @@ describe('a dry run', () => {
 
 			expect(json).toMatchObject([{ dry_run: true }, { dry_run: true }]);
 			expect(JSON.stringify(json)).not.toContain(file.binary.data.data);
-			expect(clinic.requests).toEqual([]);
+			const calls = clinic.requests.filter(({ path }) => path !== '/oauth/token');
+			expect(calls.filter(({ method }) => method !== 'GET')).toEqual([]);
 		},
 	);
 
