@@ -13,7 +13,7 @@ function picked(value: string, cachedResultName: string): INodeParameterResource
 	return { __rl: true, mode: 'list', value, cachedResultName };
 }
 
-/** Taking the next free slot lets it run again and again. */
+/** Taking the next free slot lets it run on any day. */
 export const exampleWorkflow: Workflow = {
 	name: 'Example: book a visit and create a task',
 	nodes: [

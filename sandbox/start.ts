@@ -69,6 +69,7 @@ async function run(signal: AbortSignal): Promise<void> {
 
 	console.log(`
 Ready. Open the example, sign in, and press "Execute workflow".
+Press it again to see a second booking for the same patient refused.
 
   Example   ${n8n.url}/workflow/${example.id}
   Email     ${OWNER.email}

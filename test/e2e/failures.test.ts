@@ -46,21 +46,23 @@ it.each([
 });
 
 it.each([
-	['the API refuses a row', { additionalFields: { patientId } }, /request ID/i],
+	['the API refuses a row', { additionalFields: { patientId } }, /request ID/i, '1 item was', [0]],
 	[
 		'an expression throws',
 		{ content: "={{ $json.index === 1 ? $('Missing').item.json.x : 'Task ' + $json.index }}" },
 		/doesn't exist/,
+		'0 items were',
+		[],
 	],
-])('writes nothing more once %s', async (_, parameters, detail) => {
+])('writes nothing more once %s', async (_, parameters, detail, count, written) => {
 	const { clinic, run } = await openPractice();
 
 	const { error } = await run(taskStep(parameters), secondIsUnknown);
 	await run(step('organization.get'));
 
-	expect(error.message).toContain('(item 2; 1 item was written)');
+	expect(error.message).toContain(`(item 2; ${count} written)`);
 	expect(`${error.message} ${error.description}`).toMatch(detail);
-	expect(storedTasks(clinic)).toEqual(tasks(0));
+	expect(storedTasks(clinic)).toEqual(tasks(...written));
 });
 
 it('ends as an error, though the refusal says that a booking is canceled', async () => {

@@ -102,8 +102,9 @@ it('opens a working example and the templates, stops on Ctrl-C, and starts again
 	expect((await fetchAndClose(clinicPage)).status).toBe(200);
 
 	const visit = expectExampleDone(await n8n.run(example));
-	const nextVisit = expectExampleDone(await n8n.run(example));
-	expect(nextVisit.booking.start_time).not.toBe(visit.booking.start_time);
+	expect((await n8n.run(example)).error.message).toContain(
+		`already booked for this service on ${visit.booking.start_time_london}`,
+	);
 
 	const workflows = await n8n.rest<Saved[]>('GET', '/workflows');
 	const names = [example, ...(await readTemplates())].map(({ name }) => name);

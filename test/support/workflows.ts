@@ -7,6 +7,7 @@ import type {
 	INodeParameters,
 	IRun,
 	IRunExecutionData,
+	WorkflowExecuteMode,
 } from 'n8n-workflow';
 import { createRunExecutionData, Workflow } from 'n8n-workflow';
 
@@ -91,10 +92,15 @@ function resultOf(run: IRun) {
 
 export type RunResult = ReturnType<typeof resultOf>;
 
-function execute(credentials: Credentials, workflow: Workflow, data: IRunExecutionData) {
+function execute(
+	credentials: Credentials,
+	workflow: Workflow,
+	data: IRunExecutionData,
+	mode: WorkflowExecuteMode,
+) {
 	const { resumeToken } = data;
 	const additionalData = additionalDataFor(credentials, { resumeToken });
-	const engine = new WorkflowExecute(additionalData, 'trigger', data);
+	const engine = new WorkflowExecute(additionalData, mode, data);
 	const running = engine.processRunExecutionData(workflow);
 	return Object.assign(running.then(resultOf), { cancel: () => running.cancel() });
 }
@@ -110,7 +116,7 @@ export function runStep(credentials: Credentials, step: Step, options: RunOption
 		data.executionData.runtimeData = { version: 1, establishedAt, source: 'trigger' };
 		data.resumeToken = resumeToken;
 	}
-	return execute(credentials, workflow, data);
+	return execute(credentials, workflow, data, 'trigger');
 }
 
 /** "Retry execution": a new execution that goes on from the saved data, with the step as it is now. */
@@ -122,7 +128,7 @@ export function retryExecution(credentials: Credentials, { run }: RunResult, ste
 	for (const entry of data.executionData?.nodeExecutionStack ?? []) {
 		entry.node = workflow.getNode(entry.node.name) as INode;
 	}
-	return execute(credentials, workflow, data);
+	return execute(credentials, workflow, data, 'retry');
 }
 
 export function editorContext(credentials: Credentials, step: Step) {
