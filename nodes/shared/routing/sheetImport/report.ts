@@ -2,6 +2,7 @@ import type { IDataObject, INodeExecutionData } from 'n8n-workflow';
 
 import { correctionsWorkbook } from '../../sheets/corrections';
 import type { RunContext } from '../inputItem';
+import { correctionsToShow } from '../testRun';
 import type { ImportRow } from './row';
 import { groupRows } from './row';
 
@@ -48,7 +49,7 @@ export async function correctionsOf<Values>(
 		)
 		.map(({ entry, problems }) => ({ ...entry, problems }));
 	if (corrections.length === 0) return undefined;
-	const bytes = correctionsWorkbook(corrections);
+	const bytes = correctionsWorkbook(await correctionsToShow(context, corrections));
 	return {
 		[binaryField]: await context.helpers.prepareBinaryData(
 			bytes,
