@@ -12,6 +12,7 @@ describe('importBatchFinished', () => {
 		title: 'Bloods',
 		fileSource: 'url',
 		fileUrl: 'https://files.example.com/corrupt.pdf',
+		options: { waitUntilFinished: false },
 	});
 
 	it.each(MODES)(

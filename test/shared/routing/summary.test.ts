@@ -2,6 +2,7 @@ import { SEED } from '../../../sandbox/clinic';
 import { FORBIDDEN, UNKNOWN_ID } from '../../support/mishaps';
 import { byId, rowsOf, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
+import { tryOut } from '../testRuns/editor';
 import { fileItem } from './useRecords';
 
 const SIAN = 'Ms Siân Pritchard (born 12 Jun 1984)';
@@ -104,6 +105,61 @@ it('says what would be canceled or deleted', async () => {
 	expect(await summaries(dry('list.delete', { listId: byId(SEED.lists.fluClinic) }))).toEqual([
 		'Would delete this list: Flu clinic.',
 	]);
+});
+
+describe('a create that finds its record', () => {
+	it('names the patient, and the details that would not be stored', async () => {
+		const { summaries } = await useSummaries();
+		const ivy = { firstName: 'Ivy', lastName: 'Marsh', dateOfBirth: '25/12/1970' };
+		const sian = { firstName: 'Siân', lastName: 'Pritchard', dateOfBirth: '12/06/1984' };
+		const create = (additionalFields) => dry('patient.create', { additionalFields });
+		const details = 'First Name: Ivy; Last Name: Marsh; Date of Birth: 25 Dec 1970.';
+
+		expect(await summaries(create({ ...sian, city: 'York' }))).toEqual([
+			`Would create nothing, because the practice already has this patient: ${SIAN}. These details differ, and would not be stored: City.`,
+		]);
+		expect(await summaries(create(ivy), { rows: rowsOf(2) })).toEqual([
+			`Would create a patient. ${details}`,
+			`Would create nothing, because an earlier item would create this patient. ${details}`,
+		]);
+	});
+
+	it('describes one that has no name', async () => {
+		const { run, summaries } = await useSummaries();
+		const day = new Date(Date.now() + 70 * 86_400_000).toISOString().slice(0, 10);
+		const additionalFields = {
+			clinicianId: byId(SEED.clinicians.okafor),
+			availabilityType: 'availability',
+			startTime: `${day} 20:00`,
+			endTime: `${day} 21:00`,
+		};
+		await run(step('availabilityPeriod.create', { additionalFields }));
+
+		expect((await summaries(dry('availabilityPeriod.create', { additionalFields })))[0]).toMatch(
+			/^Would create nothing, because the practice already has this availability period\. Clinician: Dr Ngozi Okafor;.*20:00/,
+		);
+	});
+});
+
+it.each([
+	['a British number', { mobile: '07700900111', mobile_country_dial_code: 'GB' }],
+	['a French number', { mobile: '0639980111', mobile_country_dial_code: 'FR' }],
+	['a mistyped number', { mobile: '77009 111', mobile_country_dial_code: 'GB' }],
+])("shows neither a patient's email nor %s in a test run", async (_, number) => {
+	const { clinic, credentials } = await useSummaries();
+	const ada = { first_name: 'Ada', last_name: 'Quill', email: 'ada@example.com', ...number };
+	const { id } = clinic.act.addPatient(ada);
+	const updateFields = { email: 'quill@example.com', mobile: '07700 900222' };
+	// The cut of a long text falls inside the number.
+	const content = `${'Ring ada@example.com. '.repeat(8)}Or try her on 07700 900111 later`;
+
+	const { first } = await tryOut(credentials, [
+		step('patient.update', { patientId: byId(id), updateFields }),
+		taskStep({ content }),
+	]);
+
+	expect(first[1].summary).toMatch(/Ada Quill.*Email: \S+ → \S+; Mobile: .+ → \+44/);
+	expect(`${first[1].summary} ${first[2].summary}`).not.toMatch(/example\.com|7700|639980/);
 });
 
 it('gives each row of an import its own', async () => {
