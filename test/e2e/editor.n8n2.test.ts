@@ -198,6 +198,7 @@ it('fetches a test event', async () => {
 	await page.getByRole('button', { name: 'Fetch Test Event' }).first().click();
 
 	expect(await outputOnceItHas('event_id')).toContain(id);
+	expect(await text(/Practice nodes store nothing/).isVisible()).toBe(true);
 	await screenshot('trigger');
 });
 

@@ -148,16 +148,16 @@ describe('the AI receptionist', () => {
 			const script = [
 				toolCall('Find_next_visit', {}),
 				toolCall('Find_free_slots', { service: 'Consultation', not_before: DAY.toISODate() }),
-				toolCall('Book_a_visit', slotAt('09:00')),
 				toolCall('Move_a_visit', { booking_id: ids.bookings.next, ...slotAt('11:00') }),
 				toolCall('Cancel_a_visit', { booking_id: ids.bookings.next }),
+				toolCall('Book_a_visit', slotAt('09:00')),
 			].map((call) => [call]);
 
 			await withModel(rig, script, async (model, post) => {
 				expect(await post(CALL)).toEqual({ status: 200, reply: 'Done' });
 				expect(model.prompt()).not.toMatch(/[\da-f]{8}-[\da-f]{4}-/);
 				expect(model.toolResults()).toEqual(
-					containing(ids.bookings.next, shown('09:00'), shown('09:00'), shown('11:00'), 'canceled'),
+					containing(ids.bookings.next, shown('09:00'), shown('11:00'), 'canceled', shown('09:00')),
 				);
 				expect(model.toolResults().join()).not.toMatch(/Pritchard|example\.com|7700900|9990000/);
 			});

@@ -203,6 +203,25 @@ it.concurrent.each([true, false])(
 	},
 );
 
+it.concurrent('so does one whose caller, itself a sub-workflow, has been deleted', async () => {
+	const { trigger, work, seen } = await setUp();
+	const pause = node('wait', { amount: 3, unit: 'seconds' }, { webhookId: randomUUID() });
+	const inner = await calling('once', [pause, ...work()]);
+	inner.parameters.options = { waitForSubWorkflow: false };
+	const outer = await calling('once', [inner], {}, { saveDataSuccessExecution: 'none' });
+	const sub = { id: String(inner.parameters.workflowId), name: '' };
+	const starts = [
+		[trigger(), TRIED],
+		[node('manualTrigger'), REAL],
+	] as const;
+
+	for (const [index, [start, expected]] of starts.entries()) {
+		await run(chain(start, dropKeys(), outer));
+		const called = await until('the call', async () => (await n8n.executions(sub))[index]);
+		expect(seen(called.succeeded())).toEqual(expected);
+	}
+});
+
 it.concurrent('a test run stays one when it is retried', async () => {
 	const { clinic, trigger, work, seen } = await setUp();
 	const [write, read] = work();

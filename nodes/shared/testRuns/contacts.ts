@@ -23,7 +23,7 @@ const standInOfNumber = new Map<string, string>();
 const PRACTICES_OWN =
 	/^(clinician|insurance_company|location|organization|staff_member)(s|_email|_phone\w*)?$/;
 const PHONE_KEY = /phone|mobile|landline|whatsapp|(^|[^a-z])(tel|mob|cell|sms|contact)([^a-z]|$)/i;
-const CODE_KEY = /nhs|(^|[^a-z])(chi|id|url)s?$|_number$/i;
+const CODE_KEY = /nhs|(^|[^a-z])(chi|id|url)s?$|(invoice|member|patient|policy)\w* ?(number|no)$/i;
 
 const EMAIL = /(?<![\p{L}\p{N}._%+'-])[\p{L}\p{N}._%+'-]+@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
 const ID_OR_DATE = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d{4}-\d\d-\d\d(?!\d)/.source;

@@ -35,6 +35,8 @@ export interface EditorRun {
 	pinData: IPinData;
 }
 
+type Caller = Partial<RelatedExecution> & { executionId: string };
+
 interface ActiveExecutions {
 	getExecutionOrFail(id: string): { executionData: IWorkflowExecutionDataProcess };
 }
@@ -71,12 +73,12 @@ async function runningExecution(id: string): Promise<IWorkflowExecutionDataProce
 }
 
 /** The workflow as it was run, or else as it is saved. */
-async function savedNodes(root: RelatedExecution): Promise<INode[] | undefined> {
+async function savedNodes(root: Caller): Promise<INode[] | undefined> {
 	const ofExecution = async (executions: ExecutionRepository): Promise<INode[]> =>
 		(await executions.findSingleExecution(root.executionId, { includeData: true })).workflowData
 			.nodes;
 	const ofWorkflow = async (workflows: WorkflowRepository): Promise<INode[]> =>
-		(await workflows.findOneByOrFail({ id: root.workflowId })).nodes;
+		(await workflows.findOneByOrFail({ id: root.workflowId ?? '' })).nodes;
 	return (
 		(await askService('@n8n/db', 'ExecutionRepository', ofExecution)) ??
 		(await askService('@n8n/db', 'WorkflowRepository', ofWorkflow))
@@ -92,7 +94,26 @@ function defaultStart(
 	return workflow.getStartNode(destinationNode?.nodeName)?.name;
 }
 
-async function readCaller(fields: ContextFields, root: RelatedExecution): Promise<EditorRun> {
+async function rootAbove(fields: ContextFields, caller: Caller): Promise<Caller> {
+	const { executionContext, executionId } = caller;
+	const parentId = executionContext?.parentExecutionId;
+	if (executionContext && !parentId) return caller;
+	// A caller that did not wait may have ended and been deleted, leaving only its own caller's id.
+	const saved = await fields.additionalData.getRunExecutionData(executionId);
+	const above = saved?.parentExecution ?? (parentId && { executionId: parentId });
+	return above ? await rootAbove(fields, above) : caller;
+}
+
+async function sourceOf(fields: ContextFields, root: Caller): Promise<string | undefined> {
+	return (
+		root.executionContext?.source ??
+		(await fields.additionalData.getRunExecutionData(root.executionId))?.executionData?.runtimeData
+			?.source ??
+		(await runningExecution(root.executionId))?.executionMode
+	);
+}
+
+async function readCaller(fields: ContextFields, root: Caller): Promise<EditorRun> {
 	const running = await runningExecution(root.executionId);
 	const data =
 		running?.executionData ?? (await fields.additionalData.getRunExecutionData(root.executionId));
@@ -123,7 +144,7 @@ export async function readEditorRun(context: NodeContext): Promise<EditorRun | u
 	if (!workflow || !runExecutionData || !additionalData) {
 		return mode === 'manual' ? { ran: [], runData: {}, pinData: {} } : undefined;
 	}
-	let caller = runExecutionData.parentExecution;
+	const caller = runExecutionData.parentExecution;
 	if (!caller) {
 		// A retry has a mode of its own, and keeps the source.
 		if ((runExecutionData.executionData?.runtimeData?.source ?? mode) !== 'manual')
@@ -133,10 +154,7 @@ export async function readEditorRun(context: NodeContext): Promise<EditorRun | u
 		const pinData = runExecutionData.resultData.pinData ?? {};
 		return { nodes: Object.values(workflow.nodes), ran: Object.keys(runData), runData, pinData };
 	}
-	while (caller?.executionContext?.parentExecutionId) {
-		caller = (await additionalData.getRunExecutionData(caller.executionId))?.parentExecution;
-	}
-	return caller?.executionContext?.source === 'manual'
-		? await readCaller({ workflow, runExecutionData, additionalData }, caller)
-		: undefined;
+	const fields = { workflow, runExecutionData, additionalData };
+	const root = await rootAbove(fields, caller);
+	return (await sourceOf(fields, root)) === 'manual' ? await readCaller(fields, root) : undefined;
 }

@@ -36,12 +36,15 @@ it('goes by the key where a value could be either', () => {
 		'Tel.': '7946 0123',
 		Mobile: 7700900123,
 		total: 7700900123,
+		patient_number: '0123456789',
+		work_number: '020 7946 0123',
 	};
 
 	expect(concealContacts(record)).toEqual({
 		...record,
 		'Tel.': expect.stringMatching(/^03069990/),
 		Mobile: expect.stringMatching(/^03069990/),
+		work_number: expect.stringMatching(/^03069990/),
 	});
 });
 
