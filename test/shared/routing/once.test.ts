@@ -90,6 +90,25 @@ describe('a retry after a crash', () => {
 		expect(contents(clinic)).toHaveLength(1);
 	});
 
+	it('does not take a stored booking for a clash with itself', async () => {
+		const { clinic, credentials, run } = await useClinic();
+		const book = step('booking.create', {
+			patientId: byId(SEED.patients.sian),
+			serviceVariantId: byId(SEED.variants.consultation),
+			startTime: '2040-07-02 10:00',
+			options: { onlyFreeSlot: true },
+		});
+		const before = clinic.data.bookings.size;
+		clinic.faults.add({ kind: 'errorAfter', method: 'POST', path: '/v1/bookings' });
+		clinic.faults.add({ ...FORBIDDEN, method: 'POST', path: '/v1/bookings' });
+		const crashed = await run(book, { origin: ORIGIN });
+		crashed.run.data.executionData.contextData = {};
+		const { json } = await retryExecution(credentials, crashed, book);
+
+		expect(json).toMatchObject([{ start_time: '2040-07-02T09:00:00Z', was_replayed: true }]);
+		expect(clinic.data.bookings.size).toBe(before + 1);
+	});
+
 	it('does not pass off a batch with other rows as written', async () => {
 		const { run, results, stored } = await useRecords();
 		const rows = (...titles) => titles.map((title) => ({ title }));
@@ -256,7 +275,13 @@ describe('a dry run', () => {
 
 		await run(book(false), { rows });
 		expect(json).toEqual(
-			sent('POST').map(({ method, path, body }) => ({ dry_run: true, summary: expect.any(String), method, path, body })),
+			sent('POST').map(({ method, path, body }) => ({
+				dry_run: true,
+				summary: expect.any(String),
+				method,
+				path,
+				body,
+			})),
 		);
 	});
 
