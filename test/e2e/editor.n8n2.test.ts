@@ -215,7 +215,7 @@ it('imports a sheet, first as a dry run that stores nothing', async () => {
 
 	await part('node-execute-button').first().click();
 	await output.getByText('Table').click();
-	await output.getByText('is in the future').waitFor();
+	await output.getByText('is in the future').first().waitFor();
 
 	expect(await output.innerText()).toMatch(/estimated_minutes[^]*created[^]*rejected/);
 	expect(quills()).toEqual([]);
@@ -223,7 +223,7 @@ it('imports a sheet, first as a dry run that stores nothing', async () => {
 	await dryRun.click();
 	await part('node-execute-button').first().click();
 	await output.getByText('estimated_minutes').waitFor({ state: 'hidden' });
-	await output.getByText('is in the future').waitFor();
+	await output.getByText('is in the future').first().waitFor();
 
 	expect(quills()).toMatchObject([{ first_name: 'Ada', date_of_birth: '1985-04-03' }]);
 	expect(await output.innerText()).toContain(quills()[0].id);

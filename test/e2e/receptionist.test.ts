@@ -96,6 +96,21 @@ describe('the receptionist', () => {
 	);
 
 	it.concurrent(
+		'books a video visit as remote, and no second one on that day',
+		withTemplate(FILE, async (rig) => {
+			const post = await publish(rig);
+			const video = { variant: 'GP consultation by video', clinician: 'Okafor' };
+			const book = (time: string) => post({ ...SIAN, action: 'book', ...slotAt(time), ...video });
+
+			expect(await book('09:00')).toMatchObject({ results: [{ is_remote: true }] });
+			expect(await book('11:00')).toEqual({
+				status: 422,
+				error: expect.stringContaining('already booked'),
+			});
+		}),
+	);
+
+	it.concurrent(
 		'tells the caller and staff of each failure, and changes nothing',
 		withTemplate(FILE, async (rig) => {
 			const post = await publish(rig);

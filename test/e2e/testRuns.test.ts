@@ -69,7 +69,7 @@ async function executeStep(workflow: SavedWorkflow, runData?: object) {
 		'POST',
 		`/workflows/${workflow.id}/run`,
 		{
-			workflowData: { ...workflow, pinData: workflow.pinData ?? {} },
+			workflowData: workflow,
 			destinationNode: { nodeName: 'Last', mode: 'inclusive' },
 			...(runData && { runData, dirtyNodeNames: [] }),
 		},
@@ -93,11 +93,11 @@ describe.each(['the workflow itself', 'a sub-workflow', 'a sub-workflow two deep
 			const { trigger, places, seen } = await setUp();
 			const nodes = [trigger(), dropKeys(), ...(await places[place]())];
 
-			for (const pinData of [undefined, PINNED]) {
+			for (const pinData of [{}, PINNED]) {
 				const workflow = await n8n.createWorkflow({ ...chain(...nodes), pinData });
 				const whole = await run(workflow);
 				expect(seen(whole)).toEqual(TRIED);
-				if (!pinData) expect(whole.json('Trigger')).toMatchObject([{ email: STAND_IN }]);
+				if (pinData !== PINNED) expect(whole.json('Trigger')).toMatchObject([{ email: STAND_IN }]);
 
 				const { Trigger, set } = whole.data.resultData.runData;
 				expect(seen(await executeStep(workflow))).toEqual(TRIED);
@@ -109,7 +109,7 @@ describe.each(['the workflow itself', 'a sub-workflow', 'a sub-workflow two deep
 			const { trigger, places, seen } = await setUp();
 			const nodes = [trigger({ liveTest: true }), dropKeys(), ...(await places[place]())];
 
-			for (const pinData of [undefined, PINNED]) {
+			for (const pinData of [{}, PINNED]) {
 				const workflow = await n8n.createWorkflow({ ...chain(...nodes), pinData });
 				const whole = await run(workflow);
 				expect(seen(whole)).toEqual(REAL);

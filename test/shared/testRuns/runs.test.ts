@@ -1,3 +1,5 @@
+import { read, utils } from '@e965/xlsx';
+
 import { SEED } from '../../../sandbox/clinic';
 import { DAY, stamp } from '../../../sandbox/clinic/time';
 import { byId, step, taskStep } from '../../support/steps';
@@ -134,13 +136,18 @@ describe('a run from a test event', () => {
 		const row = { 'First name': 'Cy', 'Last name': 'Row', Email: ANN.email, Mobile: 7700900321 };
 		const items = ['01/02/1990', 'never'].map((DOB) => ({ json: { ...row, DOB } }));
 
-		const { json } = await tryOut(credentials, [step('patient.import')], { items });
+		const importing = step('patient.import', { options: { correctionsField: 'fix' } });
+
+		const { json, outputs } = await tryOut(credentials, [importing], { items });
 
 		expect(json[1]).toMatchObject([
 			{ outcome: 'created', dry_run: true, patient_id: STAND_IN_ID },
 			{ outcome: 'rejected' },
 		]);
-		expect(JSON.stringify(json)).not.toMatch(REAL);
+		const [sheet] = Object.values(read(outputs[1][0].binary.fix.data, { type: 'base64' }).Sheets);
+		const toCorrect = utils.sheet_to_json(sheet);
+		expect(toCorrect).toMatchObject([{ DOB: 'never', Email: STAND_IN_EMAIL }]);
+		expect(JSON.stringify([json, toCorrect])).not.toMatch(REAL);
 		expect(sent('POST')).toEqual([]);
 	});
 
