@@ -67,8 +67,11 @@ it.each([
 
 it('ends as an error, though the refusal says that a booking is canceled', async () => {
 	const { run } = await openPractice();
+	const updateFields = { informationForStaffMembers: 'Rang back' };
 
-	const execution = await run(step('booking.cancel', { bookingId: byId(SEED.bookings.canceled) }));
+	const execution = await run(
+		step('booking.update', { bookingId: byId(SEED.bookings.canceled), updateFields }),
+	);
 
 	expect(execution.status).toBe('error');
 	expect(execution.error.message).toMatch(/already canceled/i);

@@ -16,14 +16,11 @@ describe('a change', () => {
 	it.each([
 		['a move', { startTime: at('10:15') }],
 		['a later end', { endTime: at('10:45') }],
-		[
-			'a longer variant',
-			{ serviceVariantId: byId(variants.physiotherapy), ...clinician('okafor') },
-		],
+		['a longer variant', variant('consultation')],
 	])("is refused where %s runs into the next patient's visit", async (_, fields) => {
 		const { run, add, writes } = await open();
-		const id = add();
-		add({ patient_id: patients.wei, start_time: utc('09:30') });
+		const id = add({ service_variant_id: variants.followUp });
+		add({ patient_id: patients.wei, start_time: utc('09:15') });
 
 		expect((await run(change(id, fields))).error.message).toContain('The clinician has another');
 		expect(writes()).toEqual([]);
@@ -63,6 +60,39 @@ describe('a change', () => {
 		expect((await run(change(add(), fields))).error).toBeUndefined();
 	});
 
+	it('may lengthen a visit into free time, whatever shares the time that it has', async () => {
+		const { run, add } = await open();
+		add({ patient_id: patients.wei });
+		add({ start_time: utc('08:30') });
+
+		expect((await run(change(add(), { endTime: at('11:00') }))).error).toBeUndefined();
+	});
+
+	it("is refused where the new end is before the visit's start", async () => {
+		const { run, add } = await open();
+
+		expect(
+			(await run(change(add(), { endTime: at('09:00') }, { dryRun: true }))).error.message,
+		).toContain('is not after');
+	});
+
+	it('confirms a recall that it gives a time', async () => {
+		const { run, clinic } = await open();
+		const { id } = clinic.act.addRecall({ service_variant_id: variants.followUp });
+
+		expect((await run(change(id, later))).json).toMatchObject([
+			{ status: 'confirmed', start_time: utc('13:00', 1) },
+		]);
+	});
+
+	it('makes a remote visit one in person by giving it a location', async () => {
+		const { run, add, stored } = await open();
+		const id = add({ is_remote: true, location_id: null });
+		await run(change(id, { locationId: byId(locations.richmond) }));
+
+		expect(stored(id)).toMatchObject({ is_remote: false, location_id: locations.richmond });
+	});
+
 	it('is checked when it gives a recall a time', async () => {
 		const { run, add, clinic } = await open();
 		add({ patient_id: patients.wei });
@@ -73,6 +103,19 @@ describe('a change', () => {
 });
 
 describe('a canceled visit', () => {
+	it.each([{}, { dryRun: true }, { allowPast: true }])(
+		'does not stop the canceling of the rest: %j',
+		async (options) => {
+			const { run, add, clinic, writes } = await open();
+			const rows = [{ id: add() }, { id: add({ patient_id: patients.wei }) }];
+			clinic.act.cancelBooking(rows[0].id);
+			const { json } = await run(cancel('={{ $json.id }}', options), { rows });
+
+			expect(json.map(({ already_canceled }) => already_canceled)).toEqual([true, undefined]);
+			expect(writes()).toHaveLength('dryRun' in options ? 0 : 1);
+		},
+	);
+
 	it.each([later, clinician('lindqvist')])(
 		'is not moved, whatever the options: %j',
 		async (fields) => {
@@ -261,17 +304,44 @@ describe('a new clinician', () => {
 		});
 	});
 
-	it('is refused if they have none, unless a variant is given', async () => {
+	it('is refused if they have none, unless a variant is given and the checks are skipped', async () => {
 		const { run, add, writes } = await open();
 		const id = add();
 
 		expect((await run(change(id, clinician('rahman')))).error.message).toContain(
 			'has no variant of this service',
 		);
-		expect(writes()).toEqual([]);
+		const both = { ...clinician('rahman'), ...variant('consultation') };
+		expect((await run(change(id, both))).error.message).toContain('has no variant');
 		expect(
-			(await run(change(id, { ...clinician('rahman'), ...variant('consultation') }))).error,
+			(await run(book({ ...later, additionalFields: clinician('rahman') }))).error.message,
+		).toContain('has no variant');
+		expect(writes()).toEqual([]);
+		expect((await run(change(id, both, SKIP))).error).toBeUndefined();
+	});
+
+	it.each([{}, { timing: 'nextFreeSlot', fromDate: day() }])(
+		"takes the place of a colleague's variant in a new booking too: %j",
+		async (when) => {
+			const { run } = await open();
+			const { json } = await run(book({ ...when, additionalFields: clinician('lindqvist') }));
+
+			expect(json).toMatchObject([
+				{ clinician_id: clinicians.lindqvist, service_variant_id: variants.skinConsultation },
+			]);
+		},
+	);
+
+	it('may see a patient who is in the waiting room', async () => {
+		const { run, add } = await open();
+
+		expect(
+			(await run(change(add({ status: 'arrived' }), clinician('lindqvist')))).error,
 		).toBeUndefined();
+		expect(
+			(await run(change(add({ status: 'arrived', start_time: ago(2) }), clinician('lindqvist'))))
+				.error.message,
+		).toContain('is over');
 	});
 
 	it('is refused if nothing chooses between their variants', async () => {

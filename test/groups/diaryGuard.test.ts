@@ -123,7 +123,23 @@ it('refuses a time in leave, but not one outside working hours', async () => {
 	expect((await run(forWei({ startTime: at('20:00') }))).error).toBeUndefined();
 });
 
+it('offers the times after a long leave', async () => {
+	const { run } = await open();
+	await run(away(day(-30), day(55)));
+
+	expect((await run(book())).error.message).toContain(shown('09:00', 56));
+});
+
 describe('one patient and service', () => {
+	it('are pointed to Update for another time that day', async () => {
+		const { run, add } = await open();
+		add();
+		const { error } = await run(book({ startTime: at('15:00') }));
+
+		expect(error.message).toMatch(/^The patient is already booked.*nearest free times/);
+		expect(error.description).toContain('move that visit with Update');
+	});
+
 	it('are booked once when Slot > Find is wired into Create', async () => {
 		const { run, sent } = await open();
 		const filters = { notBefore: day() };
@@ -234,6 +250,32 @@ describe.each([false, true])('between the rows of a run (dry run: %s)', (dryRun)
 		]);
 	});
 
+	it('Only a Free Slot takes the time that an earlier row has left', async () => {
+		const { run, add } = await open();
+		const rows = [
+			{ id: add(), at: at('14:00') },
+			{ id: add({ patient_id: patients.wei, start_time: utc('10:00') }), at: at('10:00') },
+		];
+		const each = change(
+			'={{ $json.id }}',
+			{ startTime: '={{ $json.at }}' },
+			{ dryRun, onlyFreeSlot: true },
+		);
+
+		expect(starts(await run(each, { rows }))).toEqual([utc('13:00'), utc('09:00')]);
+	});
+
+	it('the same leave is created once', async () => {
+		const { run } = await open();
+		const block = step('availabilityPeriod.create', {
+			additionalFields: leave(day(), day()),
+			options,
+		});
+		const { json } = await run(block, { rows: rowsOf(2) });
+
+		expect(json.map(({ was_created }) => was_created === false)).toEqual([false, true]);
+	});
+
 	it("a loop's second pass meets its first", async () => {
 		const { run } = await open();
 
@@ -327,6 +369,33 @@ describe('Next Free Slot', () => {
 		expect(starts(await run(next))).toEqual([utc('08:30')]);
 	});
 
+	it.each([false, true])(
+		"books no second visit on a later day when the first took its day's last gap (dry run: %s)",
+		async (dryRun) => {
+			const { run } = await open();
+			await run(away(at('09:30'), day(2)));
+			const twice = book({
+				timing: 'nextFreeSlot',
+				fromDate: '={{ $json.from }}',
+				options: { dryRun },
+			});
+			const rows = [day(), day(), day(1)].map((from) => ({ from }));
+
+			expect(starts(await run(twice, { rows, settings: CONTINUE }))).toEqual([
+				utc('08:00'),
+				expect.stringMatching(/already booked.*Not Before/),
+				utc('08:00', 3),
+			]);
+		},
+	);
+
+	it('books a patient whose visit for the service is further off', async () => {
+		const { run, add } = await open();
+		add({ start_time: utc('09:00', 1) });
+
+		expect(starts(await run(next))).toEqual([utc('08:00')]);
+	});
+
 	it('books no second visit while the first is to come, and a later day once it has begun', async () => {
 		const { run, clock } = await open();
 		await run(next);
@@ -353,17 +422,20 @@ describe('a write that is made again', () => {
 		},
 	);
 
-	it('takes a visit that is just like its own for that, where n8n has restarted since', async () => {
-		const { run, add } = await open();
-		const id = add();
-		const options = { idempotencyKey: 'row 1' };
+	it.each([{}, { clinician_id: null }])(
+		'takes a visit that is just like its own for that, where n8n has restarted since: %j',
+		async (fields) => {
+			const { run, add } = await open();
+			const id = add(fields);
+			const options = { idempotencyKey: 'row 1' };
 
-		expect((await run(book({ options }))).json).toMatchObject([{ id, was_replayed: true }]);
-		add({ start_time: utc('09:00', 1) });
-		expect((await run(book({ startTime: at('15:00', 1), options }))).error.message).toContain(
-			'already booked',
-		);
-	});
+			expect((await run(book({ options }))).json).toMatchObject([{ id, was_replayed: true }]);
+			add({ start_time: utc('09:00', 1) });
+			expect((await run(book({ startTime: at('15:00', 1), options }))).error.message).toContain(
+				'already booked',
+			);
+		},
+	);
 
 	it('is refused again if it was refused, and goes through once the time is free', async () => {
 		const { run, add, credentials } = await open();

@@ -1,10 +1,13 @@
 import type { ApiClient } from '../../shared/api/client';
 import { DAY_MS } from '../../shared/api/windows';
+import { timestamp } from '../../shared/values/dates';
 import type { AgendaItem } from '../../shared/model/records/scheduling';
+import type { Call } from '../../shared/routing/operation';
 import type { Span } from '../../shared/verdicts/diary';
 import { cover } from '../../shared/verdicts/diary';
-import { spanOf } from '../guard/entries';
+import { agendaEntries, spanOf } from '../guard/entries';
 import { LONGEST_READING_MS, readAgendaItems } from '../guard/reading';
+import { rehearsalOf } from '../guard/rehearsal';
 import type { Rule } from './recurrence';
 import { occurrences } from './recurrence';
 
@@ -46,10 +49,9 @@ function shows(shown: Span[], wanted: Span, read: Span): boolean {
 }
 
 /** Periods cannot be listed, so the clinician's agenda is the only place where one can be found. */
-export async function isAlreadyShown(api: ApiClient, period: Period): Promise<boolean> {
-	const wanted = period.recurring_strategy ? occurrences(period, COMPARED_DAYS) : [spanOf(period)];
+async function isShown(api: ApiClient, period: Period, wanted: Span[]): Promise<boolean> {
 	const [first] = wanted;
-	if (!period.clinician_id || period.is_active === false || !first?.start) return false;
+	if (!period.clinician_id || !first) return false;
 
 	const last = Math.min((wanted.at(-1) ?? first).end, first.start + COMPARED_DAYS * DAY_MS);
 	for (let start = first.start; start < last; start += LONGEST_READING_MS) {
@@ -63,4 +65,30 @@ export async function isAlreadyShown(api: ApiClient, period: Period): Promise<bo
 		if (!wanted.every((span) => shows(shown, span, read))) return false;
 	}
 	return true;
+}
+
+/** Puts the period into a dry run's diary, and says whether an earlier item had done so. */
+function rehearse(call: Call<Period>, wanted: Span[]): boolean {
+	const diary = rehearsalOf(call);
+	const { availability_type: type, clinician_id = '', service_variant_ids } = call.values;
+	const entries = wanted.flatMap(({ start, end }) =>
+		agendaEntries(
+			{ type, service_variant_ids, start_time: timestamp(start), end_time: timestamp(end) },
+			clinician_id,
+		),
+	);
+	const isRepeat = entries.length > 0 && entries.every(({ id }) => diary?.has(id));
+	for (const entry of entries) diary?.put(entry);
+	return isRepeat;
+}
+
+export async function isAlreadyShown(
+	call: Call<Period, { skipDiaryChecks?: boolean }>,
+): Promise<boolean> {
+	const { api, values: period, settings } = call;
+	if (!period.clinician_id || period.is_active === false) return false;
+	const spans = period.recurring_strategy ? occurrences(period, COMPARED_DAYS) : [spanOf(period)];
+	const wanted = spans.filter(({ start }) => Number.isFinite(start));
+	const isRehearsed = rehearse(call, wanted);
+	return !settings.skipDiaryChecks && (isRehearsed || (await isShown(api, period, wanted)));
 }

@@ -160,8 +160,7 @@ export const availabilityPeriod = resource('availabilityPeriod', {
 					hold: async (work) => await withDiaryLock(api, values, work),
 				}),
 				async existing(call) {
-					const { api, values, settings } = call;
-					if (settings.skipDiaryChecks || !(await isAlreadyShown(api, values))) return undefined;
+					if (!(await isAlreadyShown(call))) return undefined;
 					return { json: { ...payloadOf(call), was_created: false } };
 				},
 				finish: (call, { body }) => ({ json: { ...present(call, body).json, was_created: true } }),

@@ -1,14 +1,15 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { Failure, settle } from '../../shared/api/failure';
+import { Failure } from '../../shared/api/failure';
 import { ownerIds } from '../../shared/model/owners';
 import type { Booking } from '../../shared/model/records/scheduling';
+import { checkAfter } from '../../shared/routing/checks';
 import type { CallOf } from '../../shared/routing/operation';
 import { epochMs } from '../diary';
 import { checkNotPast, checkStillToCome } from './checks';
-import { isCanceled, RECALL_STATUSES } from './choices';
+import { isCanceled } from './choices';
 import { consequences } from './consequences';
-import { readBooking } from './expectedPatient';
+import { readBooking, readIfAllowed } from './expectedPatient';
 import type { changeFields } from './fields';
 import { admit, isGuarded } from '../guard';
 import { holdsTime, spanOf, wantedEntry } from '../guard/entries';
@@ -32,11 +33,17 @@ function visitOf(booking: Booking): Visit {
 	);
 }
 
+/** A remote visit has no location, so to give it one is to make it a visit in person. */
+function isMadeInPerson({ is_remote, location_id }: Visit): boolean {
+	return is_remote === undefined ? Boolean(location_id) : !is_remote;
+}
+
 /** The booking as it stands, unless the change is the same whatever that is. */
 export async function readIfItMatters(call: Change): Promise<Booking | undefined> {
-	const { start_time, end_time, clinician_id, service_id, service_variant_id, is_remote, status } =
+	const { start_time, end_time, clinician_id, service_id, service_variant_id, status } =
 		call.values;
-	const hasConsequences = start_time || clinician_id || service_variant_id || is_remote === false;
+	const hasConsequences =
+		start_time || clinician_id || service_variant_id || isMadeInPerson(call.values);
 	const mayTakeTime = isGuarded(call) && (end_time || service_id);
 	if (hasConsequences || mayTakeTime || call.settings.expectedPatientId) {
 		return await readBooking(call);
@@ -44,22 +51,20 @@ export async function readIfItMatters(call: Change): Promise<Booking | undefined
 	if (!isGuarded(call) || !status || !holdsTime(status)) return undefined;
 
 	// A status could bring a canceled visit back. A client that only checks patients in cannot tell.
-	const booking = await settle(async () => await readBooking(call));
-	if (!(booking instanceof Failure)) return booking;
-	if (booking.status === 403) return undefined;
-	throw booking;
+	return await readIfAllowed(call);
 }
 
 /** The visit as the change would leave it. */
-export async function visitAfter({ api, values }: Change, booking: Booking): Promise<Visit> {
+export async function visitAfter(call: Change, booking: Booking): Promise<Visit> {
+	const { values } = call;
 	const before = visitOf(booking);
-	const isTimedRecall = values.start_time && RECALL_STATUSES.includes(booking.status ?? '');
+
 	return {
 		...before,
 		patient_id: ownerIds(booking, 'patient')[0],
-		status: isTimedRecall ? undefined : (booking.status ?? undefined),
+		status: booking.status ?? undefined,
 		...values,
-		...(await consequences(api, values, before)),
+		...(await consequences(call, before)),
 	};
 }
 
@@ -67,14 +72,16 @@ function keepsStart({ start_time }: Visit, before: Visit): boolean {
 	return !start_time || epochMs(start_time) === epochMs(before.start_time);
 }
 
-function checkMovable(booking: Booking, settings: Change['settings']): void {
+function checkMovable(booking: Booking, settings: Change['settings'], isHandover: boolean): void {
 	if (isCanceled(booking)) {
 		throw new Failure(
 			'The booking has the status Canceled, so it was not moved',
 			'Check that it is the right visit, or book a new one with Create.',
 		);
 	}
-	checkStillToCome(booking, settings);
+	// A patient who is in the waiting room may still be seen by a colleague.
+	const isWaiting = isHandover && booking.status === 'arrived';
+	checkStillToCome(isWaiting ? { ...booking, status: null } : booking, settings);
 }
 
 /** Refuses a change that may not be made, and gives the place of its new slot if one was asked for. */
@@ -83,26 +90,34 @@ async function vet(call: Change, booking: Booking): Promise<Visit> {
 	const [before, after] = [visitOf(booking), await visitAfter(call, booking)];
 	const hasSameClinician = after.clinician_id === before.clinician_id;
 	const isMove = !hasSameClinician || !keepsStart(after, before);
-	if (isMove) checkMovable(booking, settings);
+	if (isMove) checkMovable(booking, settings, keepsStart(after, before));
+	if (values.end_time) checkAfter(after, ['start_time', 'Start Time'], ['end_time', 'End Time']);
 	if (write.mayBeStored && !keepsStart(values, before)) checkNotPast(values, settings);
 
-	const takesNewTime =
+	const isAllNew =
 		isMove ||
-		spanOf(after).end > spanOf(before).end ||
 		after.service_id !== before.service_id ||
 		(isCanceled(booking) && holdsTime(after.status));
-	if (!after.start_time || !takesNewTime || !isGuarded(call)) return {};
+	const isLonger = spanOf(after).end > spanOf(before).end;
+	if (!after.start_time || !(isAllNew || isLonger) || !isGuarded(call)) return {};
 	const vacated = hasSameClinician && before.start_time ? [spanOf(before)] : [];
-	const slot = await admit(call, wantedEntry(booking.id.toLowerCase(), after), vacated);
+	const wanted = wantedEntry(booking.id.toLowerCase(), after);
+	const slot = await admit(
+		call,
+		isAllNew ? wanted : { ...wanted, heldUntil: spanOf(before).end },
+		vacated,
+	);
 	return { location_id: slot.location_id, room_id: slot.room_id };
 }
 
-/** A remote visit has no location, so one that becomes a visit in person takes its variant's. */
+/** A remote visit that becomes one in person takes its variant's location, unless it is given one. */
 function placeInPerson(change: Visit, before: Visit, booking: Booking): Visit {
-	if (change.is_remote !== false || !before.is_remote || before.location_id) return {};
+	if (!isMadeInPerson(change) || !before.is_remote) return {};
 	const variant = variantOf(booking);
 	const isSameVariant = (change.service_variant_id ?? variant?.id) === before.service_variant_id;
-	return isSameVariant ? leftOpen(change, { location_id: variant?.location_id }) : {};
+	const place =
+		isSameVariant && !before.location_id && leftOpen(change, { location_id: variant?.location_id });
+	return { is_remote: false, ...place };
 }
 
 export async function completeChange(call: Change): Promise<IDataObject> {
@@ -115,7 +130,7 @@ export async function completeChange(call: Change): Promise<IDataObject> {
 	const basis = write.choose({ before: visitOf(booking), place });
 	const follow = {
 		...placeInPerson(values, basis.before, booking),
-		...(await consequences(api, values, basis.before)),
+		...(await consequences(call, basis.before)),
 	};
 	const is_remote = values.is_remote ?? follow.is_remote ?? basis.before.is_remote;
 	// The API wants the service beside its variant.

@@ -8,8 +8,9 @@ import { admit, isGuarded } from '../guard';
 import { wantedEntry } from '../guard/entries';
 import { newVisitId } from '../guard/rehearsal';
 import { nextFreeSlot } from './nextFreeSlot';
+import { asMeant } from './ownVariant';
 import type { Visit } from './variants';
-import { fromVariant, leftOpen, remoteByVariant } from './variants';
+import { fromVariant, leftOpen } from './variants';
 
 type NewBooking = CallOf<typeof createFields>;
 
@@ -24,9 +25,9 @@ async function vetSetTime(call: NewBooking, visit: Visit): Promise<Slot> {
 }
 
 export async function completeNewBooking(call: NewBooking): Promise<IDataObject> {
-	const { api, values, settings } = call;
+	const { api, settings } = call;
 	const { timing = 'startTime' } = settings;
-	const given: Visit = { ...values, ...(await remoteByVariant(api, values)) };
+	const given = await asMeant(call);
 	const slot = timing === 'nextFreeSlot' ? leftOpen(given, await nextFreeSlot(call)) : {};
 	const visit = { ...given, ...slot };
 
@@ -34,6 +35,7 @@ export async function completeNewBooking(call: NewBooking): Promise<IDataObject>
 	const place = given.start_time ? await vetSetTime(call, { ...visit, ...variant }) : {};
 	return {
 		...(timing === 'recall' && { status: 'awaiting_recall' }),
+		service_variant_id: given.service_variant_id,
 		is_remote: given.is_remote,
 		...slot,
 		...variant,

@@ -1,7 +1,8 @@
 import type { ApiClient } from '../../shared/api/client';
-import { Failure } from '../../shared/api/failure';
-import type { Offer } from '../../shared/lookup/variants';
+
 import { epochMs, later } from '../diary';
+import type { VisitCall } from './ownVariant';
+import { withOwnVariant } from './ownVariant';
 import type { Visit } from './variants';
 import {
 	findVariant,
@@ -12,18 +13,13 @@ import {
 	remoteByVariant,
 } from './variants';
 
-/** Absent where the practice has withdrawn the variant. */
-async function currentOffer(api: ApiClient, before: Visit): Promise<Offer | undefined> {
-	return (await readOffers(api)).find(({ id }) => id === before.service_variant_id);
-}
-
 /** A visit stays remote where that was the patient's choice, and not its old variant's nature. */
 async function isRemoteAfter(api: ApiClient, change: Visit, before: Visit): Promise<boolean> {
 	const is_remote = change.is_remote ?? (await remoteByVariant(api, change)).is_remote;
-	if (is_remote !== undefined || !before.is_remote) return is_remote ?? false;
+	if (is_remote !== undefined || !before.is_remote || change.location_id) return is_remote ?? false;
 	const { variant } = await findVariant(api, change.service_variant_id ?? '');
-	const wasRemoteOnly = isRemoteOnly((await currentOffer(api, before))?.variant);
-	return variant.permits_remote_bookings !== false && !wasRemoteOnly;
+	const old = (await readOffers(api)).find(({ id }) => id === before.service_variant_id);
+	return variant.permits_remote_bookings !== false && !isRemoteOnly(old?.variant);
 }
 
 async function fromNewVariant(api: ApiClient, change: Visit, before: Visit): Promise<Visit> {
@@ -35,60 +31,19 @@ async function fromNewVariant(api: ApiClient, change: Visit, before: Visit): Pro
 	};
 }
 
-function narrowed(offers: Offer[], isPreferred: (offer: Offer) => boolean): Offer[] {
-	return offers.some(isPreferred) ? offers.filter(isPreferred) : offers;
-}
-
-/** The variant under which another clinician gives the same service, in the same way. */
-async function variantForClinician(
-	api: ApiClient,
-	change: Visit,
-	before: Visit,
-): Promise<string | undefined> {
-	const current = await currentOffer(api, before);
-	const serviceId = change.service_id ?? current?.service.id ?? before.service_id;
-	const isAnyones = ({ variant }: Offer): boolean => !variant.clinician_id;
-	const isOwn = ({ variant }: Offer): boolean => variant.clinician_id === change.clinician_id;
-	if (!serviceId || (current && (isAnyones(current) || isOwn(current)))) return undefined;
-
-	const { is_remote, location_id } = { ...before, ...change };
-	const suits = ({ variant }: Offer): boolean =>
-		is_remote ? variant.permits_remote_bookings !== false : !isRemoteOnly(variant);
-	const possible = (await readOffers(api)).filter(
-		(offer) => offer.service.id === serviceId && suits(offer) && (isOwn(offer) || isAnyones(offer)),
-	);
-	const preferences: Array<(offer: Offer) => boolean> = [
-		isOwn,
-		({ variant }) => (is_remote ? isRemoteOnly(variant) : variant.location_id === location_id),
-		({ variant }) => variant.description === current?.variant.description,
-	];
-	const [only, ...others] = preferences.reduce(narrowed, possible);
-	if (only && others.length === 0) return only.id;
-	throw new Failure(
-		`The new clinician has ${only ? 'several variants' : 'no variant'} of this service for a visit ${is_remote ? 'that is remote' : 'in person'}`,
-		"Choose another clinician, or add 'Service Variant' under 'Update Fields'.",
-	);
-}
-
 /**
- * What follows from a change. A new variant brings its clinician, place and length, and a new
+ * A new variant brings its clinician, place and length, and a new
  * clinician their own variant. Otherwise a moved visit keeps its length.
  */
-export async function consequences(api: ApiClient, change: Visit, before: Visit): Promise<Visit> {
+async function timeAndPlace(call: VisitCall, before: Visit): Promise<Visit> {
+	const { api, values } = call;
+	const change = await withOwnVariant(call, before);
+	const { service_variant_id = before.service_variant_id } = change;
 	const lengthMs = epochMs(before.end_time) - epochMs(before.start_time);
 	const sameLength = leftOpen(change, { end_time: later(change.start_time, lengthMs) });
-	if (change.service_variant_id && change.service_variant_id !== before.service_variant_id) {
-		return { ...sameLength, ...(await fromNewVariant(api, change, before)) };
-	}
-
-	const isHandedOver =
-		change.clinician_id &&
-		change.clinician_id !== before.clinician_id &&
-		!change.service_variant_id;
-	const service_variant_id = isHandedOver && (await variantForClinician(api, change, before));
-	if (service_variant_id) {
-		const { end_time, is_remote = false } = { ...before, ...change };
-		const kept = { ...change, end_time, is_remote, service_variant_id };
+	if (service_variant_id !== before.service_variant_id) {
+		const isHandover = [undefined, before.service_variant_id].includes(values.service_variant_id);
+		const kept = isHandover ? { end_time: before.end_time, ...change } : change;
 		return { ...sameLength, service_variant_id, ...(await fromNewVariant(api, kept, before)) };
 	}
 
@@ -96,4 +51,11 @@ export async function consequences(api: ApiClient, change: Visit, before: Visit)
 	// A recall has no length to keep, and may have no clinician or place yet.
 	const scheduled = { ...before, service_id: undefined, end_time: undefined, ...change };
 	return await fromVariant(api, scheduled);
+}
+
+/** What follows from a change. A recall that is given a time stops being a recall. */
+export async function consequences(call: VisitCall, before: Visit): Promise<Visit> {
+	const { start_time, status } = call.values;
+	const isScheduled = start_time && !before.start_time && !status;
+	return { ...(isScheduled && { status: 'confirmed' }), ...(await timeAndPlace(call, before)) };
 }

@@ -10,7 +10,7 @@ import { belongsTo } from './expectedPatient';
 import type { createFields } from './fields';
 import { ownVisitsInTheWay } from '../guard';
 import { idOf } from '../guard/entries';
-import { clinicianOf } from './variants';
+import { clinicianOf, serviceOf } from './variants';
 
 type NewBooking = CallOf<typeof createFields>;
 
@@ -48,7 +48,7 @@ async function ownVisitInTheWay(call: NewBooking): Promise<Booking | undefined> 
 	if (!visit) return undefined;
 	const { start_time } = call.values;
 	const isAlike =
-		visit.clinicianId === idOf(await clinicianOf(call)) &&
+		[undefined, idOf(await clinicianOf(call))].includes(visit.clinicianId) &&
 		(!start_time || epochMs(start_time) === visit.start);
 	if (!(await isOwnRecord(call, visit.id, isAlike))) return undefined;
 	return (await call.api.send({ endpoint: API.bookings.get, ids: { booking_id: visit.id } })).body;
@@ -56,8 +56,8 @@ async function ownVisitInTheWay(call: NewBooking): Promise<Booking | undefined> 
 
 /** Where none is found the item is tried afresh, and the write's key still guards against a second. */
 export async function findEarlierBooking(call: NewBooking): Promise<Booking | undefined> {
-	const isSameService = ({ service_variants: variants }: Booking): boolean =>
-		!variants?.length || variants.some(({ id }) => id === call.values.service_variant_id);
+	const serviceId = await serviceOf(call.api, call.values);
+	const isSameService = ({ service }: Booking): boolean => !service || service.id === serviceId;
 	const earlier = await bookingAt(call, call.write.earlierChoice ?? {}, isSameService);
 	return earlier ?? (await ownVisitInTheWay(call));
 }

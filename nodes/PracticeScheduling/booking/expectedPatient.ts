@@ -52,3 +52,11 @@ export async function readBooking(call: Call<object, Expectation>): Promise<Book
 	bookingsOfCalls.set(call, booking);
 	return await booking;
 }
+
+/** For a write that can do without the booking, from a client that may not be allowed to read it. */
+export async function readIfAllowed(call: Call<object, Expectation>): Promise<Booking | undefined> {
+	const booking = await settle(async () => await readBooking(call));
+	if (!(booking instanceof Failure)) return booking;
+	if (booking.status === 403 && !call.settings.expectedPatientId) return undefined;
+	throw booking;
+}

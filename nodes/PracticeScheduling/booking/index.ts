@@ -3,7 +3,7 @@ import { rememberKey } from '../../shared/routing/once/repeats';
 import { operation, present } from '../../shared/routing/operation';
 import { resource } from '../../shared/routing/resource';
 import { write } from '../../shared/routing/writes';
-import { completeCancellation } from './cancellation';
+import { alreadyCanceled, completeCancellation } from './cancellation';
 import { completeChange } from './change';
 import { checkChange, checkNewBooking } from './checks';
 import { completeNewBooking } from './completion';
@@ -32,6 +32,7 @@ export const booking = resource('booking', {
 				fields: cancelFields,
 				check: checkExtraFields,
 				complete: completeCancellation,
+				existing: alreadyCanceled,
 				contest: contestForCancellation,
 				simplify: simplifyBooking,
 			}),

@@ -4,8 +4,8 @@ import type { Slot } from '../../shared/model/records/scheduling';
 import type { CallOf } from '../../shared/routing/operation';
 import { timestamp } from '../../shared/values/dates';
 import type { Diary, Entry } from '../../shared/verdicts/diary';
-import { obstacleTo } from '../../shared/verdicts/diary';
-import { epochMs } from '../diary';
+import { earlierVisit, obstacleTo } from '../../shared/verdicts/diary';
+import { dayOf, epochMs } from '../diary';
 import { firstFreeSlot } from '../firstFreeSlot';
 import { bookingAt } from './earlierBooking';
 import type { createFields } from './fields';
@@ -14,6 +14,7 @@ import { spanOf, wantedEntry } from '../guard/entries';
 import { readSlots } from '../guard/freeSlots';
 import { LONGEST_READING_MS } from '../guard/reading';
 import { newVisitId, rehearsalOf } from '../guard/rehearsal';
+import { asMeant } from './ownVariant';
 import type { Visit } from './variants';
 import { clinicianOf, serviceOf } from './variants';
 
@@ -32,11 +33,20 @@ async function firstOpenSlot(api: ApiClient, query: Visit, notBefore?: string): 
 	return hasPassed(first) ? await firstFreeSlot(api, query, timestamp(Date.now())) : first;
 }
 
-/** A patient whose visit for this service is still to come must not get a second on a later day. */
-function isFree(call: NewBooking, visit: Entry, diary?: Diary): boolean {
-	const obstacle = diary && obstacleTo(asChecked(call, visit), diary);
-	const isRepeat = obstacle?.kind === 'sameService' && obstacle.entry.start > Date.now();
-	if (isRepeat) throw alreadyBooked(call, obstacle.entry);
+/** From here on, a visit that the patient has for the service is the one that the call asks for. */
+function soughtFrom({ settings: { fromDate } }: NewBooking): number {
+	return Math.max(Date.now(), fromDate ? epochMs(dayOf(fromDate)) : 0);
+}
+
+/** A request that is only repeated must not get the patient a second visit on a later day. */
+function isFree(call: NewBooking, wanted: Entry, diary: Diary | undefined, from: number): boolean {
+	if (!diary) return true;
+	const visit = asChecked(call, wanted);
+	const obstacle = obstacleTo(visit, diary);
+	const thatDay =
+		obstacle?.kind === 'sameService' && obstacle.entry.start > Date.now() && obstacle.entry;
+	const own = thatDay || earlierVisit(visit, diary, from);
+	if (own) throw alreadyBooked(call, own, "give a later day as 'Not Before'");
 	return !obstacle;
 }
 
@@ -46,20 +56,22 @@ async function firstAdmittedSlot(
 	query: Visit,
 	entryAt: (slot: Slot) => Entry,
 ): Promise<Slot> {
+	const from = soughtFrom(call);
 	let notBefore = call.settings.fromDate;
 	for (let stretches = 0; stretches < MAX_STRETCHES; stretches++) {
 		const first = await firstOpenSlot(call.api, query, notBefore);
 		const visit = entryAt(first);
-		const isUntaken = isFree(call, visit, rehearsalOf(call));
-		if (isUntaken && isFree(call, visit, await readDiary(call, visit, visit))) return first;
+		const isUntaken = isFree(call, visit, rehearsalOf(call), from);
+		if (isUntaken && isFree(call, visit, await readDiary(call, visit, visit, from), from))
+			return first;
 
 		const stretch = { start: visit.start, end: visit.start + LONGEST_READING_MS };
 		const [slots, diary] = await Promise.all([
 			readSlots(call.api, visit, stretch),
-			readDiary(call, visit, stretch),
+			readDiary(call, visit, stretch, from),
 		]);
 		const later = slots.find(
-			(slot) => spanOf(slot).start > visit.start && isFree(call, entryAt(slot), diary),
+			(slot) => spanOf(slot).start > visit.start && isFree(call, entryAt(slot), diary, from),
 		);
 		if (later) return later;
 		notBefore = timestamp(stretch.end);
@@ -71,7 +83,8 @@ async function firstAdmittedSlot(
 }
 
 async function findSlot(call: NewBooking): Promise<Slot> {
-	const { api, values } = call;
+	const { api } = call;
+	const values = await asMeant(call);
 	const clinician_id = await clinicianOf(call);
 	if (!clinician_id) {
 		throw new Failure(

@@ -7,7 +7,7 @@ import { cover, Diary, obstacleTo, overlap, workingStarts } from '../../shared/v
 import { SKIP_OPTION, spanOf } from './entries';
 import { readFreedTimes, readSlots } from './freeSlots';
 import { LONGEST_READING_MS, readEntries } from './reading';
-import { rehearsalOf } from './rehearsal';
+import { rehearsalOf, rehearsedFreeTimes, rehearseLeaving } from './rehearsal';
 import { inTheWay, offer, shown } from './wording';
 
 export type GuardedCall = Call<object, { skipDiaryChecks?: boolean; onlyFreeSlot?: boolean }>;
@@ -18,8 +18,15 @@ const LOOK_BACK_MS = 7 * DAY_MS;
 export const ownVisitsInTheWay = new WeakMap<GuardedCall, Entry>();
 
 /** As the API has it now, with what a dry run has done to it so far. */
-export async function readDiary(call: GuardedCall, visit: Entry, span: Span): Promise<Diary> {
-	const entries = call.settings.skipDiaryChecks ? [] : await readEntries(call.api, visit, span);
+export async function readDiary(
+	call: GuardedCall,
+	visit: Entry,
+	span: Span,
+	since?: number,
+): Promise<Diary> {
+	const entries = call.settings.skipDiaryChecks
+		? []
+		: await readEntries(call.api, visit, span, since);
 	return new Diary(entries, rehearsalOf(call));
 }
 
@@ -28,8 +35,15 @@ export function asChecked({ settings }: GuardedCall, visit: Entry): Entry {
 	return settings.skipDiaryChecks ? { ...visit, patientId: undefined } : visit;
 }
 
-async function otherTimes(call: GuardedCall, visit: Entry, vacated: Span[]): Promise<string> {
-	const start = Math.max(Date.now(), visit.start - LOOK_BACK_MS);
+async function otherTimes(
+	call: GuardedCall,
+	visit: Entry,
+	obstacle: Obstacle | undefined,
+	vacated: Span[],
+): Promise<string> {
+	// After a long leave, the nearest free times are those that follow it.
+	const afterLeave = (obstacle?.entry?.end ?? 0) - LONGEST_READING_MS / 2;
+	const start = Math.max(Date.now(), visit.start - LOOK_BACK_MS, afterLeave);
 	const within = { start, end: start + LONGEST_READING_MS };
 	const diary = await readDiary(call, visit, within);
 	if (!call.settings.onlyFreeSlot) return offer(visit, diary, workingStarts(visit, diary, within));
@@ -55,15 +69,18 @@ async function refusal(
 		return new Failure(inTheWay(obstacle), `Add 'Clinician' to its fields, or ${SKIP_OPTION}.`);
 	}
 	if (obstacle?.kind === 'sameService') {
-		const failure = alreadyBooked(call, obstacle.entry);
+		const failure = alreadyBooked(call, obstacle.entry, 'choose another day');
 		// Offered other times, a caller who only repeated a request would book a second visit.
 		if (obstacle.entry.start === visit.start) return failure;
+		return failure.with({
+			message: `${failure.message}. ${await otherTimes(call, visit, obstacle, vacated)}`,
+		});
 	}
 	const { onlyFreeSlot } = call.settings;
 	const sentences = [
 		`${shown(visit.start)} is not ${onlyFreeSlot ? 'a free slot' : 'free'}`,
 		...(obstacle ? [inTheWay(obstacle)] : []),
-		await otherTimes(call, visit, vacated),
+		await otherTimes(call, visit, obstacle, vacated),
 	];
 	const wayRound = onlyFreeSlot
 		? `switch off 'Only a Free Slot'${obstacle ? ` and ${SKIP_OPTION}` : ''}`
@@ -74,11 +91,11 @@ async function refusal(
 	);
 }
 
-export function alreadyBooked(call: GuardedCall, entry: Entry): Failure {
+export function alreadyBooked(call: GuardedCall, entry: Entry, forAnother: string): Failure {
 	ownVisitsInTheWay.set(call, entry);
 	return new Failure(
 		inTheWay({ kind: 'sameService', entry }),
-		`Nothing more was booked. For a second visit that day, ${SKIP_OPTION}.`,
+		`To change its time, move that visit with Update. For a further visit, ${forAnother}, or ${SKIP_OPTION}.`,
 	);
 }
 
@@ -92,7 +109,7 @@ async function slotOf(call: GuardedCall, visit: Entry, vacated: Span[]): Promise
 	// Only the diary shows whether a freed time has been taken again.
 	if (call.settings.skipDiaryChecks) return undefined;
 
-	const freed = await readFreedTimes(call.api, visit);
+	const freed = [...(await readFreedTimes(call.api, visit)), ...rehearsedFreeTimes(call, visit)];
 	const isFreed = freed.some((span) => overlap(span, visit));
 	return isFreed && cover([...free, ...freed], visit) ? (slot ?? {}) : undefined;
 }
@@ -109,6 +126,7 @@ export async function admit(call: GuardedCall, wanted: Entry, vacated: Span[] = 
 	]);
 	const obstacle = obstacleTo(visit, diary);
 	if (obstacle || !slot) throw await refusal(call, visit, obstacle, vacated);
+	for (const span of vacated) rehearseLeaving(call, { ...wanted, ...span });
 	rehearsalOf(call)?.put(wanted);
 	return slot;
 }

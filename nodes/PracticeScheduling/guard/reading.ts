@@ -55,16 +55,22 @@ async function readOwnVisits(api: ApiClient, patientId: string, span: Span): Pro
 	return (await readForGuard(SKIP_OPTION, reading)).flatMap((booking) => bookingEntries(booking));
 }
 
-/** All that could be in the way of this clinician and patient during the span. It takes two requests. */
+/**
+ * All that could be in the way of this clinician and patient during the span. It takes two requests, so the
+ * patient's visits go back to `since` only as far as one request can.
+ */
 export async function readEntries(
 	api: ApiClient,
 	{ clinicianId, patientId }: Entry,
 	span: Span,
+	since: number = span.start,
 ): Promise<Entry[]> {
 	if (!clinicianId) return [];
+	const earliest = span.end - (API.bookings.list.windowDaysForPatient - 5) * DAY_MS;
+	const start = Math.min(span.start, Math.max(since, earliest));
 	const [agenda, own] = await Promise.all([
 		readAgenda(api, clinicianId, span),
-		patientId ? readOwnVisits(api, patientId, span) : [],
+		patientId ? readOwnVisits(api, patientId, { start, end: span.end }) : [],
 	]);
 	return [...agenda, ...own];
 }

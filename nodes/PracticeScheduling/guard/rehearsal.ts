@@ -20,7 +20,15 @@ export function newVisitId({ context, item }: Call<object>): string {
 	return [context.getNode().name, $thisRunIndex, item.index].join();
 }
 
-export function rehearseCancellation(call: Call<object>, id: string): void {
-	const gone: Entry = { id, kind: 'visit', start: 0, end: 0 };
-	rehearsalOf(call)?.put(gone);
+/** The visit gives up its time, as if it had been canceled or moved. */
+export function rehearseLeaving(call: Call<object>, visit: Entry): void {
+	const diary = rehearsalOf(call);
+	diary?.put({ id: visit.id, kind: 'visit', start: 0, end: 0 });
+	diary?.put({ ...visit, id: `${visit.id} left`, kind: 'hours', patientId: undefined });
+}
+
+/** The times around a visit that the dry run has freed or opened. */
+export function rehearsedFreeTimes(call: Call<object>, visit: Entry): Entry[] {
+	const entries = rehearsalOf(call)?.during(visit.clinicianId, visit) ?? [];
+	return [...entries].filter(({ kind }) => kind === 'hours');
 }

@@ -18,6 +18,8 @@ export interface Entry extends Span {
 	serviceId?: string;
 	/** A visit's own variant, or those that can be booked in working hours. */
 	variantIds?: string[];
+	/** A visit that only grows longer has its day, and its time up to here, already. */
+	heldUntil?: number;
 }
 
 export type Obstacle =
@@ -67,6 +69,10 @@ export class Diary {
 		}
 	}
 
+	has(id: string): boolean {
+		return this.entries.has(id);
+	}
+
 	/** A clinician's or a patient's entries that overlap the span. */
 	*during(owner: string | undefined, span: Span): Generator<Entry> {
 		const first = dayNumber(span.start) - 1;
@@ -91,7 +97,7 @@ function startOnOneDay(a: Span, b: Span): boolean {
 
 /** May this visit be here? It is never in its own way, so a visit that moves keeps its id. */
 export function obstacleTo(visit: Entry, diary: Diary): Obstacle | undefined {
-	const { clinicianId, patientId, serviceId, start, end } = visit;
+	const { clinicianId, patientId, serviceId, start, end, heldUntil } = visit;
 	if (!clinicianId) return { kind: 'noClinician' };
 	if (end <= start) return undefined;
 
@@ -99,19 +105,29 @@ export function obstacleTo(visit: Entry, diary: Diary): Obstacle | undefined {
 	const isSameService = (other: Entry): boolean =>
 		isOtherVisit(other) &&
 		serviceId !== undefined &&
+		heldUntil === undefined &&
 		other.serviceId === serviceId &&
 		startOnOneDay(other, visit);
 	const nearby = { start: start - 2 * DAY_MS, end: start + 2 * DAY_MS };
+	const taken = { start: heldUntil ?? start, end };
 	const looks = [
 		['sameService', patientId, nearby, isSameService],
-		['leave', clinicianId, visit, ({ kind }: Entry): boolean => kind === 'leave'],
-		['patientBusy', patientId, visit, isOtherVisit],
-		['clinicianBusy', clinicianId, visit, isOtherVisit],
+		['leave', clinicianId, taken, ({ kind }: Entry): boolean => kind === 'leave'],
+		['patientBusy', patientId, taken, isOtherVisit],
+		['clinicianBusy', clinicianId, taken, isOtherVisit],
 	] as const;
 	for (const [kind, owner, span, isInTheWay] of looks) {
 		for (const entry of diary.during(owner, span)) if (isInTheWay(entry)) return { kind, entry };
 	}
 	return undefined;
+}
+
+/** The patient's visit for the same service that starts between `from` and this one. */
+export function earlierVisit(visit: Entry, diary: Diary, from: number): Entry | undefined {
+	if (!visit.patientId || from >= visit.start) return undefined;
+	return [...diary.during(visit.patientId, { start: from, end: visit.start })].find(
+		({ id, start, serviceId }) => id !== visit.id && start >= from && serviceId === visit.serviceId,
+	);
 }
 
 /** The clinician's working hours for this variant, cut into lengths of the visit. */
@@ -133,7 +149,7 @@ export function nearestFree(visit: Entry, diary: Diary, starts: number[], count:
 	const distance = (start: number): number => Math.abs(start - visit.start);
 	const free: number[] = [];
 	for (const start of [...new Set(starts)].sort((a, b) => distance(a) - distance(b) || a - b)) {
-		const moved = { ...visit, start, end: start + visit.end - visit.start };
+		const moved = { ...visit, start, end: start + visit.end - visit.start, heldUntil: undefined };
 		if (!obstacleTo(moved, diary) && free.push(start) === count) break;
 	}
 	return free.sort((a, b) => a - b);

@@ -4,7 +4,7 @@ import { useClinic } from '../../support/useClinic';
 
 const ID = '3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b';
 const NOTHING = '={{ $json.missing }}';
-const ACCEPT = { kind: 'reply', status: 200, body: { id: ID, data: [] } } as const;
+const ACCEPT = { kind: 'reply', status: 201, body: { id: ID, data: [] } } as const;
 
 const updatePatient = (updateFields) =>
 	step('patient.update', { patientId: byId(ID), updateFields });
