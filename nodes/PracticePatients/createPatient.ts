@@ -13,13 +13,8 @@ import type { Contest } from '../shared/routing/writes';
 import type { Doubtful } from '../shared/verdicts/patient';
 import { DOUBTS, judgePatient } from '../shared/verdicts/patient';
 import type { PatientDetails } from '../shared/verdicts/patientDetails';
-import {
-	couldIdentify,
-	detailsInRecord,
-	givenKeys,
-	holdsWholeName,
-} from '../shared/verdicts/patientDetails';
-import { tellingTraits } from '../shared/verdicts/patientIndex';
+import { couldIdentify, detailsInRecord, holdsWholeName } from '../shared/verdicts/patientDetails';
+import { PatientIndex, tellingKeys } from '../shared/verdicts/patientIndex';
 import type { PatientMatch, Proof } from '../shared/verdicts/patientMatch';
 import { isWaivable, moreThanName } from '../shared/verdicts/patientMatch';
 import { differingKeys } from './differences';
@@ -40,7 +35,17 @@ const SEARCH_LIFETIME_MS = 60_000;
 const REHEARSED = 'rehearsed ';
 
 const runs = new WeakMap<ApiClient, RunState>();
+const rehearsals = new WeakMap<object, PatientIndex>();
 let turnsEnded = 0;
+
+function rehearsalOf({ context, api, settings }: CreateCall): PatientIndex | undefined {
+	if (!settings.dryRun) return undefined;
+	// The passes of a loop share their execution's context, and nothing else.
+	const execution = 'getContext' in context ? context.getContext('flow') : api;
+	const rehearsed = rehearsals.get(execution) ?? new PatientIndex();
+	rehearsals.set(execution, rehearsed);
+	return rehearsed;
+}
 
 function runOf(api: ApiClient): RunState {
 	const run = runs.get(api) ?? {
@@ -53,7 +58,7 @@ function runOf(api: ApiClient): RunState {
 
 function recordOf(call: CreateCall): Patient {
 	const id = REHEARSED + randomUUID();
-	return patientShape({ ...payloadOf(call), id }) ?? { id };
+	return patientShape({ ...payloadOf(call), id, created_at: new Date().toISOString() }) ?? { id };
 }
 
 /** Namesakes and relatives have the same name, or the same email, so neither alone shows who it is. */
@@ -64,9 +69,7 @@ const isProof: Proof = (agrees) =>
 export function registrationTurn(call: CreateCall): Contest<Patient> {
 	const { api } = call;
 	const details = detailsInRecord(recordOf(call));
-	const names = tellingTraits(details)
-		.flatMap(givenKeys(details))
-		.map((key) => `patient ${key}`);
+	const names = tellingKeys(details).map(([, key]) => `patient ${key}`);
 	return {
 		hold: async (work) =>
 			await inTurn(api, names, async () => {
@@ -78,17 +81,17 @@ export function registrationTurn(call: CreateCall): Contest<Patient> {
 	};
 }
 
-async function lookUp(
-	{ api, settings }: CreateCall,
-	details: PatientDetails,
-): Promise<PatientMatch> {
+async function lookUp(call: CreateCall, details: PatientDetails): Promise<PatientMatch> {
+	const { api, settings } = call;
 	const run = runOf(api);
 	const { finder, searchedSince } = run;
 	if (searchedSince.turns !== turnsEnded || Date.now() - searchedSince.time > SEARCH_LIFETIME_MS) {
 		finder.forgetSearches();
 		run.searchedSince = { time: Date.now(), turns: turnsEnded };
 	}
-	const match = await settle(async () => await finder.matchBySearch(details, isProof));
+	const match = await settle(
+		async () => await finder.matchBySearch(details, isProof, rehearsalOf(call)),
+	);
 	if (!(match instanceof Failure)) return match;
 	finder.forgetFailures();
 	if (match.status !== 403) throw match;
@@ -133,7 +136,7 @@ function asFound(call: CreateCall, patient: Patient): Output {
 
 /** The patient, where they are registered already. It refuses one who may be. */
 export async function registeredPatient(call: CreateCall): Promise<Output | undefined> {
-	const { api, settings } = call;
+	const { settings } = call;
 	const record = recordOf(call);
 	const details = detailsInRecord(record);
 	if (!couldIdentify(details)) return undefined;
@@ -149,7 +152,7 @@ export async function registeredPatient(call: CreateCall): Promise<Output | unde
 	if (only) return asFound(call, only.patient);
 	const doubtful = similar.find((each) => !(settings.allowSimilar && isWaivable(each)));
 	if (doubtful) throw refusal(doubtful);
-	if (settings.dryRun) runOf(api).finder.add(record);
+	rehearsalOf(call)?.add(record);
 	return undefined;
 }
 
@@ -161,8 +164,9 @@ export function finishRegistration(
 	runOf(call.api).finder.add(patient);
 	if (status === 201)
 		return { json: { ...present(call, patient).json, was_created: true, not_stored: [] } };
-	if (judgePatient(detailsInRecord(recordOf(call)), patient).verdict === 'same')
-		return asFound(call, patient);
+	const { verdict, agrees, differs } = judgePatient(detailsInRecord(recordOf(call)), patient);
+	// The reply is not specified, and one with no details shows nobody else.
+	if (verdict === 'same' || agrees.length + differs.length === 0) return asFound(call, patient);
 	call.write.reject();
 	return new Failure(
 		'The practice software took this person for another patient, and did not add them',

@@ -15,7 +15,7 @@ import { parseE164 } from '../shared/values/phones';
 import { parseEmail, tidyDigits } from '../shared/values/text';
 import { couldIdentify, detailsGiven, isAmong, NAMES } from '../shared/verdicts/patientDetails';
 import type { PatientMatch, Proof } from '../shared/verdicts/patientMatch';
-import { moreThanName } from '../shared/verdicts/patientMatch';
+import { isParticular, moreThanName } from '../shared/verdicts/patientMatch';
 
 const detailFields = fields(
 	{
@@ -146,25 +146,31 @@ function itemCount(context: RunContext): number {
 	return node.name === context.getNode().name ? (data.main?.[0]?.length ?? 1) : 1;
 }
 
-/** Where the node asks for more than a name and that came blank, the name may be a namesake's. */
+/** Where the node asks for a name and a detail came blank, what is left may be a relative's or a namesake's. */
 function proofFor({ context, settings }: CallOf<typeof findFields>): Proof {
 	const { parameters } = context.getNode();
-	const asksForMore = detailFields.some(
-		({ name }) => !isAmong(NAMES, name) && stringOf(parameters[name])?.replace(/^=/, '').trim(),
-	);
+	const asked = detailFields
+		.map(({ name }) => name)
+		.filter((name) => stringOf(parameters[name])?.replace(/^=/, '').trim());
+	const isIncomplete =
+		asked.some((name) => isAmong(NAMES, name)) && asked.some((name) => !settings[name]);
+	const asksForMore = moreThanName(asked);
 	const required = detailsGiven(settings).filter((name) =>
 		settings.requiredDetails?.includes(name),
 	);
 	return (agrees) =>
-		required.every((name) => agrees.includes(name)) && (!asksForMore || moreThanName(agrees));
+		required.every((name) => agrees.includes(name)) &&
+		(!isIncomplete || (isParticular(agrees) && (!asksForMore || moreThanName(agrees))));
 }
 
 /** Says how many match and never who, since the answer may be read out to a caller. */
-function notFound({ same }: PatientMatch): Failure {
+function notFound({ same, similar }: PatientMatch): Failure {
+	const doubt =
+		similar.length > 0 ? ' A similar patient is registered, and may be the one who is meant.' : '';
 	return same.length === 0
 		? new Failure(
 				'No patient has all of these details',
-				'Check each of them, and that none is empty.',
+				`Check each of them, and that none is empty.${doubt}`,
 			)
 		: new Failure(
 				`${same.length} patients have these details`,

@@ -129,6 +129,24 @@ it.each([
 	expect(stored()).toBe(1);
 });
 
+it('counts the earlier passes of a loop in a dry run', async () => {
+	const { run } = await usePatients();
+	const node = step('patient.create', { additionalFields: ADA, options: { dryRun: true } });
+
+	const { json } = await run(node, { loop: true });
+
+	expect(json).toMatchObject([{ method: 'POST' }, { was_created: false }, { was_created: false }]);
+});
+
+it('sees past accents and apostrophes in a practice too large to read', async () => {
+	const { clinic, register } = await usePatients({ maxPageSize: 2 });
+	for (let count = 0; count < 50; count++) clinic.act.addPatient();
+	await register([{ ...ADA, firstName: 'Siân', lastName: "O'Neill" }]);
+	const row = { firstName: 'Sian', lastName: 'O’Neill', dateOfBirth: '13/04/1985' };
+
+	expect(await register([row])).toEqual([refused(/another date of birth/)]);
+});
+
 it('sees whom another run has registered since it searched', async () => {
 	const { register, stored } = await usePatients();
 	const rows = ['Eve', 'Leo', 'Ada'].map((firstName) => ({ ...ADA, firstName }));

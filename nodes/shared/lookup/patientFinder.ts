@@ -14,10 +14,10 @@ import { firstSearches, furtherSearches } from './patientSearches';
 import { PatientSweep } from './patientSweep';
 
 /**
- * The API cannot search by NHS or patient number, so only a sweep shows a stranger who has one.
- * In a larger practice that would add minutes to each new patient.
+ * Only a sweep shows a stranger who has the NHS number, or a Zoë Müller to one who asks for Zoe
+ * Muller with a slip in her date of birth. In a larger practice it would add minutes to each new patient.
  */
-const MAX_PAGES_FOR_A_NUMBER = 20;
+const MAX_PAGES_TO_BE_SURE = 20;
 
 /** Whether someone is the same, and has each of these details that was given. */
 function isFoundBy(
@@ -62,22 +62,27 @@ export class PatientFinder {
 		return this.matchKnown(details, isProof);
 	}
 
-	/** Asks the API even after a sweep, so it sees those who were registered since. */
-	async matchBySearch(details: PatientDetails, isProof?: Proof): Promise<PatientMatch> {
+	/**
+	 * Asks the API even after a sweep, so it sees those who were registered since.
+	 * @param rehearsed Those whom a dry run would have registered.
+	 */
+	async matchBySearch(
+		details: PatientDetails,
+		isProof?: Proof,
+		rehearsed?: PatientIndex,
+	): Promise<PatientMatch> {
 		const [first, further] = [firstSearches(details), furtherSearches(details)];
 		await this.search(first);
-		const match = this.matchKnown(details, isProof);
+		const match = this.matchKnown(details, isProof, rehearsed);
 		// Whoever could outrank this patient would have been in the same answer.
 		const deciding = details.dateOfBirth ? (['dateOfBirth'] as const) : details.email && CONTACTS;
 		if (deciding && isFoundBy(match, details, [...deciding, ...NUMBERS])) return match;
 
 		await this.search(further);
-		const hasNumber = NUMBERS.some((number) => details[number]);
-		if (hasNumber && !isFoundBy(this.matchKnown(details, isProof), details, NUMBERS)) {
-			const wasSought = first.length + further.length > 0;
-			await this.sweep.finishWithin(wasSought ? MAX_PAGES_FOR_A_NUMBER : Infinity);
-		}
-		return this.matchKnown(details, isProof);
+		const hasOnlyNumber =
+			first.length + further.length === 0 && NUMBERS.some((number) => details[number]);
+		await this.sweep.finishWithin(hasOnlyNumber ? Infinity : MAX_PAGES_TO_BE_SURE);
+		return this.matchKnown(details, isProof, rehearsed);
 	}
 
 	/** Counts a patient whom the API may not list yet. */
@@ -95,8 +100,15 @@ export class PatientFinder {
 		this.sweep = new PatientSweep(this.api, this.known);
 	}
 
-	private matchKnown(details: PatientDetails, isProof?: Proof): PatientMatch {
-		return matchAmong(this.known.candidatesFor(details), details, isProof);
+	private matchKnown(
+		details: PatientDetails,
+		isProof?: Proof,
+		rehearsed?: PatientIndex,
+	): PatientMatch {
+		const candidates = [this.known, rehearsed].flatMap(
+			(index) => index?.candidatesFor(details) ?? [],
+		);
+		return matchAmong(candidates, details, isProof);
 	}
 
 	/** Whether a second number counts is the API's to say, or the number of rows would decide. */

@@ -32,16 +32,32 @@ export function nameSearches(fullName: string): IDataObject[] {
 	});
 }
 
+/** A phone's keyboard curls an apostrophe, and many records leave accents out. */
+function inEachSpelling(query: IDataObject): IDataObject[] {
+	return Object.entries(query).flatMap(([filter, value]) => {
+		const name = value as string;
+		const plain = name
+			.normalize('NFD')
+			.replace(/[\u0300-\u036f]/g, '')
+			.normalize('NFC');
+		const spellings = [name, plain].flatMap((each) =>
+			["'", '’'].map((mark) => each.replace(/['‘’]/g, mark)),
+		);
+		return [...new Set([name, ...spellings])].map((spelling) => ({ [filter]: spelling }));
+	});
+}
+
 /** For the namesakes whom the first search misses: with another date of birth, say, or with none. */
 export function furtherSearches(details: PatientDetails): IDataObject[] {
 	const { fullName, firstName, lastName, dateOfBirth = '' } = details;
-	const byName = fullName
-		? nameSearches(withoutTitles(fullName))
-		: firstName && lastName
+	const byParts =
+		firstName && lastName
 			? [{ last_name: lastName }, { first_name: withoutTitles(firstName) }]
 			: [];
+	const byName = (fullName ? nameSearches(withoutTitles(fullName)) : byParts).flatMap(
+		inEachSpelling,
+	);
 	const swapped = withDayAndMonthSwapped(dateOfBirth);
-	const canSwap =
-		byName.length > 0 && swapped !== dateOfBirth && Number(dateOfBirth.slice(-2)) <= 12;
-	return canSwap ? [...byName, { date_of_birth: swapped }] : byName;
+	const canSwap = swapped !== dateOfBirth && Number(dateOfBirth.slice(-2)) <= 12;
+	return canSwap && (fullName || lastName) ? [...byName, { date_of_birth: swapped }] : byName;
 }

@@ -9,6 +9,7 @@ import {
 	heldKeys,
 	holdsWholeName,
 	isAmong,
+	lastNameAlone,
 	NAMES,
 	NUMBERS,
 } from './patientDetails';
@@ -24,6 +25,7 @@ export const DOUBTS = {
 	otherBirth: 'this name and contact details, but another date of birth',
 	similarBirth: 'this name, but another date of birth that is nearly the same',
 	similarName: 'this date of birth, and another spelling or form of the name',
+	similarNameAtHome: 'these contact details, and another spelling or form of the name',
 	unproven: 'some of these details, and no detail that shows whether it is the same person',
 } as const;
 
@@ -43,6 +45,7 @@ export type Judgement = Doubtful | (Comparison & { verdict: 'same' | 'different'
 
 /** Namesakes at one address who were born this far apart are a parent and a child. */
 const GENERATION_YEARS = 14;
+const ADULT_YEARS = 18;
 
 function overlap(one: readonly string[], other: readonly string[]): boolean {
 	return one.some((key) => other.includes(key));
@@ -72,14 +75,20 @@ function isContradicted(comparison: Comparison): boolean {
 	return hasOtherName(comparison) || overlap(comparison.differs, ['dateOfBirth', ...NUMBERS]);
 }
 
+/** A child is reached at a parent's email, so a record with no date of birth may be the parent's. */
+function mayBeChildOf({ dateOfBirth }: PatientDetails, { created_at }: Patient): boolean {
+	const ageThen = parseInt(created_at ?? '') - parseInt(dateOfBirth ?? '');
+	return dateOfBirth !== undefined && (Number.isNaN(ageThen) || ageThen <= ADULT_YEARS);
+}
+
 /** An email or a phone may have changed, and a record may lack a detail, if enough else agrees. */
-function isSame(comparison: Comparison): boolean {
-	const { agrees, differs, lacks } = comparison;
+function isSame(details: PatientDetails, comparison: Comparison): boolean {
+	const { patient, agrees, differs, lacks } = comparison;
 	if (isContradicted(comparison)) return false;
 	if (differs.length + lacks.length === 0) return agrees.length > 0;
-	if (holdsWholeName(agrees)) return overlap(agrees, ['dateOfBirth', 'email', ...NUMBERS]);
-	if (overlap(agrees, NUMBERS)) return !lacks.includes('dateOfBirth');
-	return false;
+	if (!holdsWholeName(agrees)) return overlap(agrees, NUMBERS) && !lacks.includes('dateOfBirth');
+	if (overlap(agrees, ['dateOfBirth', ...NUMBERS])) return true;
+	return agrees.includes('email') && !mayBeChildOf(details, patient);
 }
 
 function areNamesAlike(given: Keys, held: Keys): boolean {
@@ -91,20 +100,36 @@ function areNamesAlike(given: Keys, held: Keys): boolean {
 	return overlap(one.full, other.short) || overlap(one.short, other.full);
 }
 
-/** For two who were born on one day. A twin differs in the first name. */
+/** For two who were born on one day, or share a contact and may have been. A twin differs in the first name. */
 function doubtAboutName(
 	details: PatientDetails,
 	{ patient, agrees }: Comparison,
 ): Doubt | undefined {
 	const given = givenKeys(details);
+	const hasBirth = agrees.includes('dateOfBirth');
 	const firstNames = nameWords(patient.first_name ?? '');
 	const hasFirstName = details.fullName
 		? firstNames.length > 0 && firstNames.every((word) => given('words').includes(word))
 		: agrees.includes('firstName');
-	if (hasFirstName && overlap(agrees, CONTACTS)) return 'otherLastName';
+	if (hasBirth && hasFirstName && overlap(agrees, CONTACTS)) return 'otherLastName';
 	const sexes = [details.sex, patient.sex];
 	if (!hasFirstName && sexes.includes('female') && sexes.includes('male')) return undefined;
-	return areNamesAlike(given, heldKeys(patient)) ? 'similarName' : undefined;
+	if (!areNamesAlike(given, heldKeys(patient))) return undefined;
+	return hasBirth ? 'similarName' : 'similarNameAtHome';
+}
+
+/** A last name and a date of birth say so little that only a slip in the one, or a swap in the other, counts. */
+function doubtAboutLastName(
+	details: PatientDetails,
+	{ patient, agrees }: Comparison,
+): Doubt | undefined {
+	const [given, held] = [lastNameAlone(givenKeys(details)), heldKeys(patient)('lastName')];
+	if (agrees.includes('dateOfBirth'))
+		return given.some((name) => held.some((own) => isWithinOneSlip(name, own)))
+			? 'similarName'
+			: undefined;
+	const isSwapped = withDayAndMonthSwapped(details.dateOfBirth ?? '') === patient.date_of_birth;
+	return isSwapped && overlap(given, held) ? 'similarBirth' : undefined;
 }
 
 /** For two who have one name. */
@@ -123,8 +148,9 @@ function doubtAbout(details: PatientDetails, comparison: Comparison): Doubt | un
 	const hasName = holdsWholeName(agrees) && !hasOtherName(comparison);
 	const hasBirth = agrees.includes('dateOfBirth');
 	if (!isContradicted(comparison)) {
-		// With no date of birth to compare, another email is all there is to tell namesakes by.
-		const mayBe = hasName ? !differs.includes('email') : hasBirth && overlap(agrees, NAMES);
+		// With no date of birth to compare, other contact details are all that tells namesakes apart.
+		const livesElsewhere = differs.includes('email') && !agrees.includes('phoneNumber');
+		const mayBe = hasName ? !livesElsewhere : hasBirth && overlap(agrees, NAMES);
 		return mayBe || overlap(agrees, NUMBERS) ? 'unproven' : undefined;
 	}
 	const otherNumber = differs.find((detail) => isAmong(NUMBERS, detail));
@@ -140,13 +166,17 @@ function doubtAbout(details: PatientDetails, comparison: Comparison): Doubt | un
 		return hasName && hasMore ? numberDoubt : undefined;
 	}
 	if (hasName) return doubtAboutBirth(details, comparison);
-	return hasBirth ? doubtAboutName(details, comparison) : undefined;
+	const mayShareBirth = hasBirth || (overlap(agrees, CONTACTS) && !differs.includes('dateOfBirth'));
+	return (
+		(mayShareBirth ? doubtAboutName(details, comparison) : undefined) ??
+		doubtAboutLastName(details, comparison)
+	);
 }
 
 /** Is this the patient whom the details describe? Likeness raises doubt, and never makes a match. */
 export function judgePatient(details: PatientDetails, patient: Patient): Judgement {
 	const comparison = compare(details, patient);
-	if (isSame(comparison)) return { ...comparison, verdict: 'same' };
+	if (isSame(details, comparison)) return { ...comparison, verdict: 'same' };
 	const doubt = doubtAbout(details, comparison);
 	return doubt
 		? { ...comparison, verdict: 'doubtful', doubt }

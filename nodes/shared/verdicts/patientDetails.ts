@@ -101,6 +101,12 @@ export function holdsWholeName(details: Detail[]): boolean {
 	);
 }
 
+/** The keys of a last name that comes with no first name, in either field. */
+export function lastNameAlone(keys: Keys): string[] {
+	if (keys('wholeName').length === 0) return keys('lastName');
+	return keys('words').length === 1 ? keys('fullName') : [];
+}
+
 /** Where a row lacks its name, the one patient who was born that day is somebody else. */
 export function couldIdentify(details: PatientDetails): boolean {
 	const [first, second] = detailsGiven(details);

@@ -1,12 +1,15 @@
 import type { Patient } from '../model/records/people';
 import { nameWords } from '../values/names';
 import { nameForms } from './nameForms';
+import { judgePatient } from './patient';
 import type { Keys, PatientDetails, Trait } from './patientDetails';
-import { CONTACTS, givenKeys, heldKeys, NUMBERS } from './patientDetails';
+import { CONTACTS, givenKeys, heldKeys, lastNameAlone, NUMBERS } from './patientDetails';
 import { slipKeys, withDayAndMonthSwapped } from './slips';
 
 /** To judge this many is quicker than to index them. */
 const MAX_UNINDEXED = 8;
+/** Where hundreds are alike in one way, a few of them raise the doubt as well as all. */
+const MAX_ALIKE = 20;
 
 /** The patients of a list that only grows, by key. It reads no patient until it is asked. */
 class Lookup {
@@ -31,61 +34,117 @@ class Lookup {
 /** Among the many who share a trait, those who are not different share one of these keys too. */
 interface Sieve {
 	held: (keys: Keys, patient: Patient) => string[];
-	/** With none, nobody can be ruled out. */
-	given: (keys: Keys) => string[];
+	/** The keys of those who may be the same, and of those who can only be similar. */
+	given: (keys: Keys) => { same: string[]; alike: string[] } | undefined;
 }
 
 const marked = (mark: string, keys: string[]): string[] => keys.map((key) => `${mark} ${key}`);
 const contactsOf = (keys: Keys): string[] => CONTACTS.flatMap(keys);
 
-const SIEVES: Partial<Record<Trait, Sieve>> = {
-	dateOfBirth: {
-		held(keys, { first_name }) {
-			const { full, short } = nameForms(keys('words'));
-			const [firstName = ''] = nameWords(first_name ?? '');
-			return [
-				...keys('wholeName').flatMap(slipKeys),
-				...marked('full', full),
-				...marked('short', short),
-				...marked('part', [...keys('firstName'), ...keys('lastName')]),
-				...marked(firstName, contactsOf(keys)),
-				...contactsOf(keys).flatMap((contact) => marked(contact, keys('firstName'))),
-			];
-		},
-		given(keys) {
-			const { full, short } = nameForms(keys('words'));
-			const parts = [...keys('firstName'), ...keys('lastName')];
-			if (keys('wholeName').length === 0) return marked('part', parts);
-			return [
-				...keys('wholeName').flatMap(slipKeys),
-				...marked('short', full),
-				...marked('full', short),
-				...marked('part', keys('fullName')),
-				...keys('words').flatMap((word) => marked(word, contactsOf(keys))),
-				...contactsOf(keys).flatMap((contact) => marked(contact, keys('firstName'))),
-			];
-		},
+function heldLikenesses(keys: Keys): string[] {
+	const { full, short } = nameForms(keys('words'));
+	return [
+		...keys('wholeName').flatMap(slipKeys),
+		...marked('full', full),
+		...marked('short', short),
+	];
+}
+
+function givenLikenesses(keys: Keys): string[] {
+	if (keys('wholeName').length === 0) return [];
+	const { full, short } = nameForms(keys('words'));
+	return [
+		...keys('wholeName').flatMap(slipKeys),
+		...marked('short', full),
+		...marked('full', short),
+	];
+}
+
+function atHome(keys: Keys, firstNames: string[]): string[] {
+	return contactsOf(keys).flatMap((contact) =>
+		marked(contact, [...firstNames, ...keys('firstName')]),
+	);
+}
+
+const bornOnOneDay: Sieve = {
+	held: (keys, { first_name }) => [
+		...heldLikenesses(keys),
+		...atHome(keys, nameWords(first_name ?? '').slice(0, 1)),
+		...marked('part', [...keys('firstName'), ...keys('lastName')]),
+		...marked('last', keys('lastName').flatMap(slipKeys)),
+	],
+	given: (keys) => ({
+		// A whole name is sought among namesakes, unless it turns out to be a last name.
+		same: marked(
+			'part',
+			keys('wholeName').length > 0 ? keys('fullName') : [...keys('firstName'), ...keys('lastName')],
+		),
+		alike: [
+			...givenLikenesses(keys),
+			...atHome(keys, keys('words')),
+			...marked('last', lastNameAlone(keys).flatMap(slipKeys)),
+		],
+	}),
+};
+
+const sharingContact: Sieve = {
+	held: heldLikenesses,
+	given: (keys) =>
+		keys('wholeName').length > 0 ? { same: [], alike: givenLikenesses(keys) } : undefined,
+};
+
+const namesakes: Sieve = {
+	held(keys) {
+		const [date] = keys('dateOfBirth');
+		const email = keys('email').length > 0 ? [] : ['no email'];
+		const birth = date ? slipKeys(date) : ['no date', ...marked('no date', email)];
+		return [...birth, ...email, ...contactsOf(keys)];
 	},
-	wholeName: {
-		held: (keys) => [...slipKeys(keys('dateOfBirth')[0] ?? 'unknown'), ...contactsOf(keys)],
-		given: (keys) =>
-			keys('dateOfBirth').flatMap((date) => [
+	given(keys) {
+		const [[date], [email]] = [keys('dateOfBirth'), keys('email')];
+		if (!date) return email ? { same: contactsOf(keys), alike: ['no email'] } : undefined;
+		return {
+			same: [date, ...contactsOf(keys)],
+			alike: [
 				...slipKeys(date),
 				withDayAndMonthSwapped(date),
-				'unknown',
-				...contactsOf(keys),
-			]),
+				email ? 'no date no email' : 'no date',
+			],
+		};
 	},
 };
 
-/** Whoever is the same or doubtful shares one of these traits with the details. */
-export function tellingTraits(details: PatientDetails): Trait[] {
-	const hasName = givenKeys(details)('wholeName').length > 0;
-	if (hasName) return [...NUMBERS, 'wholeName', 'dateOfBirth'];
+const SIEVES: Partial<Record<Trait, Sieve>> = {
+	dateOfBirth: bornOnOneDay,
+	wholeName: namesakes,
+	email: sharingContact,
+	phoneNumber: sharingContact,
+};
+
+/** Whoever is the same or doubtful has one of these keys for its trait. */
+export function tellingKeys(details: PatientDetails): Array<[Trait, string]> {
+	const given = givenKeys(details);
 	const hasPartOfName = details.firstName ?? details.lastName;
-	return details.dateOfBirth && hasPartOfName
-		? [...NUMBERS, 'dateOfBirth']
-		: [...NUMBERS, ...CONTACTS];
+	const byPart: readonly Trait[] =
+		details.dateOfBirth && hasPartOfName ? ['dateOfBirth'] : CONTACTS;
+	const byWhole: Trait[] = ['wholeName', 'dateOfBirth', ...CONTACTS];
+	const traits = [...NUMBERS, ...(given('wholeName').length > 0 ? byWhole : byPart)];
+	const swapped =
+		lastNameAlone(given).length > 0 ? given('dateOfBirth').map(withDayAndMonthSwapped) : [];
+	return [
+		...traits.flatMap((trait) => given(trait).map((key): [Trait, string] => [trait, key])),
+		...swapped.map((date): [Trait, string] => ['dateOfBirth', date]),
+	];
+}
+
+function someAlike(patients: Patient[], details: PatientDetails): Patient[] {
+	if (patients.length <= MAX_ALIKE) return patients;
+	const alike: Patient[] = [];
+	for (const patient of patients) {
+		if (judgePatient(details, patient).verdict !== 'different') alike.push(patient);
+		if (alike.length === MAX_ALIKE) break;
+	}
+	return alike;
 }
 
 /** Gives the few patients who are worth judging, however many share a birthday or a name. */
@@ -103,11 +162,10 @@ export class PatientIndex {
 		this.all.push(patient);
 	}
 
-	/** Everyone who is the same as the details or doubtful, among a few others. */
+	/** Everyone who is the same as the details, and the doubtful, among a few others. */
 	candidatesFor(details: PatientDetails): Patient[] {
-		const given = givenKeys(details);
-		const found = tellingTraits(details).flatMap((trait) =>
-			given(trait).flatMap((key) => this.sifted(this.sharing(trait, key), trait, given)),
+		const found = tellingKeys(details).flatMap(([trait, key]) =>
+			this.sifted(this.sharing(trait, key), trait, details),
 		);
 		return [...new Set(found)].filter((patient) => this.latest.get(patient.id) === patient);
 	}
@@ -118,13 +176,16 @@ export class PatientIndex {
 		return lookup.get(key);
 	}
 
-	private sifted(group: Patient[], trait: Trait, given: Keys): Patient[] {
+	private sifted(group: Patient[], trait: Trait, details: PatientDetails): Patient[] {
 		const sieve = group.length > MAX_UNINDEXED && SIEVES[trait];
-		const keys = sieve ? sieve.given(given) : [];
-		if (!sieve || keys.length === 0) return group;
+		const keys = sieve && sieve.given(givenKeys(details));
+		if (!sieve || !keys) return group;
 		const crowd =
 			this.crowds.get(group) ?? new Lookup(group, (each) => sieve.held(heldKeys(each), each));
 		this.crowds.set(group, crowd);
-		return keys.flatMap((key) => crowd.get(key));
+		return [
+			...keys.same.flatMap((key) => crowd.get(key)),
+			...[...new Set(keys.alike)].flatMap((key) => someAlike(crowd.get(key), details)),
+		];
 	}
 }

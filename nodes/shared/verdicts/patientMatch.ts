@@ -2,7 +2,7 @@ import type { Patient } from '../model/records/people';
 import type { Doubtful, Judgement } from './patient';
 import { judgePatient } from './patient';
 import type { Detail, PatientDetails } from './patientDetails';
-import { CONTACTS, isAmong, NAMES, NUMBERS } from './patientDetails';
+import { CONTACTS, holdsWholeName, isAmong, NAMES, NUMBERS } from './patientDetails';
 
 export interface PatientMatch {
 	/** One is found, and several are ambiguous. */
@@ -15,6 +15,12 @@ export interface PatientMatch {
 export type Proof = (agrees: Detail[]) => boolean;
 
 export const moreThanName: Proof = (agrees) => agrees.some((detail) => !isAmong(NAMES, detail));
+
+/** A family shares an email, and a last name or a date of birth alone is many people's. */
+export const isParticular: Proof = (agrees) =>
+	holdsWholeName(agrees) ||
+	agrees.some((detail) => isAmong(NUMBERS, detail)) ||
+	(agrees.includes('lastName') && agrees.includes('dateOfBirth'));
 
 /** Those who have each of these details that any of `rivals` has. */
 function havingAll(some: Judgement[], details: readonly Detail[], rivals = some): Judgement[] {

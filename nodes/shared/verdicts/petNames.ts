@@ -1,12 +1,13 @@
 /**
  * Each line is a first name, with the pet names and other spellings that are common in Britain.
+ * A name that is only cut short, such as Gwen, needs no line.
  * Names that twins might have, such as Alexander and Alexandra, are on separate lines.
  */
 const FAMILIES = `
 abigail abby abbie abi gail
 albert al bert bertie albie
 alexander alex alec sandy xander sasha
-alexandra alex lexi lexie sandra sasha
+alexandra alex lexi lexie sandra sandy sasha
 alfred alf alfie fred
 alison ali allie
 alistair alastair alasdair ali al
@@ -29,7 +30,7 @@ catherine katherine katharine kathryn cath cathy kath kathy kate katie katy kat 
 charles charlie chas
 charlotte charlie lottie
 christine christina chris chrissie tina
-christopher chris kit
+christopher chris christy kit
 daniel dan danny
 danielle dani
 david dave davy dai
@@ -80,8 +81,9 @@ laurence lawrence larry laurie
 leonard len lenny
 leslie lesley les
 louise louisa lou
+lucinda lucy cindy
 madeleine madeline maddie maddy
-margaret maggie mags meg peggy marge madge
+margaret maggie mags meg peg peggy marge madge
 martin marty
 mary molly polly
 matilda tilly

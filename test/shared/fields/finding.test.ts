@@ -10,6 +10,8 @@ describe('Patient > Find', () => {
 			[...DETAILS, 'nhsNumber', 'patientNumber'].map((name) => [name, `={{ $json.${name} }}`]),
 		),
 	);
+	const findBy = (...names) =>
+		step('patient.find', Object.fromEntries(names.map((name) => [name, `={{ $json.${name} }}`])));
 	const oNeill = { first_name: 'Siân', last_name: 'O’Neill', date_of_birth: '1985-04-03' };
 
 	it.each([{}, { dateOfBirth: '03/04/85' }])('matches a name as typed, with %j', async (other) => {
@@ -48,7 +50,7 @@ describe('Patient > Find', () => {
 				{ fullName: 'Jon Smith', dateOfBirth: '17/02/1991' },
 				{ nhsNumber: 9990000026 },
 				{ patientNumber: ` ${patient_number} ` },
-				{ phoneNumber: '07700 900204', email: 'AMARA@example.com' },
+				{ fullName: 'Amara Nwosu', phoneNumber: '07700 900204', email: 'AMARA@example.com' },
 			],
 		});
 		const found = (key) => expect.objectContaining({ match: 'found', id: SEED.patients[key] });
@@ -84,14 +86,17 @@ describe('Patient > Find', () => {
 		const mobile = { mobile: '07700900555', mobile_country_dial_code: 'GB' };
 		const parent = clinic.act.addPatient({ ...home, first_name: 'Ann', mobile: null });
 		const child = clinic.act.addPatient({ ...home, ...mobile, first_name: 'Zoe' });
-		const rows = [{}, { fullName: 'Zoe Ball' }].map((row) => ({ ...row, phoneNumber: home.phone }));
 
-		const together = await run(find, { rows });
-		const apart = [];
-		for (const row of rows) apart.push(...(await run(find, { rows: [row] })).json);
-
-		expect(apart.map(({ id }) => id)).toEqual([parent.id, child.id]);
-		expect(together.json).toEqual(apart);
+		for (const [row, { id }] of [
+			[{}, parent],
+			[{ fullName: 'Zoe Ball' }, child],
+		]) {
+			const node = step('patient.find', { ...row, phoneNumber: home.phone });
+			for (const count of [1, 3])
+				expect((await run(node, { rows: rowsOf(count) })).json).toMatchObject(
+					rowsOf(count, () => ({ id })),
+				);
+		}
 	});
 
 	it('takes a search each or one sweep, whichever is fewer requests', async () => {
@@ -100,7 +105,7 @@ describe('Patient > Find', () => {
 		rows.forEach((row) => clinic.act.addPatient(row));
 		async function requestsFor(some) {
 			const before = sent('GET').length;
-			const { json } = await run(find, { rows: some });
+			const { json } = await run(findBy('email', 'nhsNumber'), { rows: some });
 			expect(json.filter(({ match }) => match === 'found')).toHaveLength(some.length);
 			return sent('GET').length - before;
 		}
@@ -142,6 +147,34 @@ describe('Patient > Find', () => {
 		expect(json).toMatchObject([{ match }]);
 	});
 
+	it.each([
+		[{ email: 'wei@example.com' }, 'none'],
+		[{ lastName: 'Zhang', email: 'wei@example.com' }, 'none'],
+		[{ firstName: 'Wei', dateOfBirth: '14/10/1980' }, 'none'],
+		[{ lastName: 'Zhang', dateOfBirth: '14/10/1980' }, 'found'],
+		[{ fullName: 'Wei Zhang', email: 'wei@example.com' }, 'found'],
+	])('answers %j with %s when all else came blank', async (row, match) => {
+		const { run } = await useClinic();
+
+		expect((await run(find, { rows: [row] })).json).toMatchObject([{ match }]);
+	});
+
+	it.each([
+		['Zhan', '14/10/1980'],
+		['Raman', '01/02/1988'],
+	])('tells of a patient who is similar to %s, %s', async (lastName, dateOfBirth) => {
+		const { clinic, run } = await useClinic();
+		clinic.act.addPatient({ last_name: 'Raman', date_of_birth: '1988-01-02' });
+
+		const { json } = await run(step('patient.find', { lastName, dateOfBirth }));
+		const { error } = await run(
+			step('patient.find', { lastName, dateOfBirth, failUnlessFound: true }),
+		);
+
+		expect(json).toMatchObject([{ match: 'none', similar_count: 1 }]);
+		expect(error.description).toContain('A similar patient is registered');
+	});
+
 	it('says which details are not on the record, and finds nobody where one is required', async () => {
 		const { run } = await useClinic();
 		const wei = { fullName: 'Wei Zhang', dateOfBirth: '14/10/1980', phoneNumber: '07700 900999' };
@@ -175,7 +208,7 @@ describe('Patient > Find', () => {
 			const home = { phone: '02079460123', phone_country_dial_code: 'GB' };
 			const { id } = clinic.act.addPatient({ ...home, mobile: '07700900555' });
 
-			const { json } = await run(find, {
+			const { json } = await run(findBy('phoneNumber'), {
 				rows: rowsOf(count, () => ({ phoneNumber: home.phone })),
 			});
 

@@ -15,7 +15,14 @@ const MO = {
 	date_of_birth: '1960-01-01',
 	nhs_number: '9990000115',
 };
-const DI = { first_name: 'Di', last_name: 'Lowe', date_of_birth: null, nhs_number: null };
+const ZOE = { first_name: 'Zoë', last_name: 'Müller', date_of_birth: '1962-04-03' };
+const DI = {
+	email: 'lowes@example.com',
+	first_name: 'Di',
+	last_name: 'Lowe',
+	date_of_birth: null,
+	nhs_number: null,
+};
 
 const ROWS = [
 	["ELIZABETH,O'Neill,03/04/1985,,", 'same'],
@@ -27,7 +34,10 @@ const ROWS = [
 	['Elizabeth Jo,O’Neill,03/04/1985,,', 'doubtful'],
 	["Élizabeth,O'Neill,04/03/1985,,", 'doubtful'],
 	["Elizabeth,O'Neill,03/04/1958,,", 'doubtful'],
+	["Élizabeth,O'Neill,13/04/1985,,", 'doubtful'],
 	['Di,Lowe,01/02/1990,,', 'doubtful'],
+	['Di,Lowe,17/02/2019,,lowes@example.com', 'doubtful'],
+	['Zoe,Muller,03/04/1963,,lowes@example.com', 'doubtful'],
 	['Elizabeth,Webb,03/04/1985,,home@example.com', 'doubtful'],
 	['Mo,Kerr,01/01/1960,9990000107,', 'doubtful'],
 	['Cy,Reed,01/02/2003,9990000115,', 'doubtful'],
@@ -43,7 +53,7 @@ describe.each(ROWS)('%s', (line, expected) => {
 	it(`is ${expected} to Find, Create, the patient list and every import`, async () => {
 		const practice = await usePractice({ quirks: { patientMatching: 'never' } });
 		const { clinic, credentials, run } = practice;
-		const [{ id }] = [LIZ, MO, DI].map((each) => clinic.act.addPatient(each));
+		const [{ id }] = [LIZ, MO, DI, ZOE].map((each) => clinic.act.addPatient(each));
 		const [firstName, lastName, dateOfBirth, nhsNumber, email] = line.split(',');
 		const details = { firstName, lastName, dateOfBirth, nhsNumber, email };
 		const fullName = `${firstName} ${lastName}`;

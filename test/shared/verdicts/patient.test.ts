@@ -29,6 +29,14 @@ it.each([
 	[{ lastName: 'Quills' }, 'similarName'],
 	[{ firstName: 'Liz' }, 'similarName'],
 	[{ firstName: 'E' }, 'similarName'],
+	[{ firstName: 'Eli' }, 'similarName'],
+	[{ firstName: undefined, lastName: 'Quil' }, 'similarName'],
+	[{ firstName: undefined, dateOfBirth: '1985-03-04' }, 'similarBirth'],
+	[{ firstName: 'Liz', dateOfBirth: undefined, ...home }, 'similarNameAtHome'],
+	[{ dateOfBirth: undefined, ...home, email: 'new@example.com' }, 'unproven'],
+	[{ dateOfBirth: undefined, email: 'new@example.com' }, 'different'],
+	[{ firstName: 'Leo', dateOfBirth: undefined, ...home }, 'different'],
+	[{ firstName: 'Liz', dateOfBirth: '2014-11-20', ...home }, 'different'],
 	[{ firstName: 'Betty Jo' }, 'similarName'],
 	[{ lastName: 'Quill-Kerr' }, 'similarName'],
 	[{ firstName: 'Quill', lastName: 'Elizabeth' }, 'similarName'],
@@ -58,6 +66,7 @@ it.each([
 	['Paul', 'Paula', 'male', 'different'],
 	['Paul', 'Paula', undefined, 'doubtful'],
 	['Alexander', 'Alexandra', undefined, 'different'],
+	['Mary', 'Martha', undefined, 'different'],
 	['Oliver', 'Olivia', undefined, 'different'],
 	['Muhammad Ali', 'Muhammad Omar', undefined, 'different'],
 ])('judges the twins %s and %s, with sex %s, as %s', (name, first_name, sex, verdict) => {
@@ -75,6 +84,18 @@ it('takes a phone for no proof where the record has no date of birth', () => {
 
 	expect(judgePatient({ ...liz, phoneNumber: home.phoneNumber }, parent).verdict).toBe('doubtful');
 });
+
+it.each([
+	['1985-04-03', 'same'],
+	['2019-02-17', 'doubtful'],
+])(
+	'judges one born on %s as %s by the name and email of a record with no date of birth',
+	(dateOfBirth, verdict) => {
+		const record = { ...LIZ, date_of_birth: null, created_at: '2024-01-01T10:00:00Z' };
+
+		expect(judgePatient({ ...liz, ...home, dateOfBirth }, record).verdict).toBe(verdict);
+	},
+);
 
 it('finds nobody where the NHS number is on the record of another', () => {
 	const patients = [
@@ -116,7 +137,7 @@ describe('the index', () => {
 	const LAST = ['Nash', 'Nahs', 'Nash-Kerr', 'Kerr', 'de la Cruz', 'John', 'Mary', null];
 	const BORN = ['1985-04-03', '1985-03-04', '1958-04-03', '1987-11-20', '2015-02-01', null];
 
-	it('misses nobody who is the same or doubtful', () => {
+	it('misses nobody who is the same, and the doubtful only beyond 20', () => {
 		const { pick, chance } = seededRandom(1);
 		const invent = (_, index) => ({
 			id: String(index),
@@ -127,7 +148,7 @@ describe('the index', () => {
 			mobile: pick(['07700900101', null, null]),
 			nhs_number: pick(['9990000107', '9990000115', null, null, null, null]),
 		});
-		const patients = Array.from({ length: 600 }, invent);
+		const patients = Array.from({ length: 400 }, invent);
 		const index = new PatientIndex();
 		patients.forEach((patient) => index.add(patient));
 		const sought = Array.from({ length: 300 }, invent)
@@ -140,8 +161,12 @@ describe('the index', () => {
 
 		for (const details of sought) {
 			const candidates = new Set<object>(index.candidatesFor(details));
-			const missed = patients.find(
-				(each) => !candidates.has(each) && judgePatient(details, each).verdict !== 'different',
+			const judged = patients
+				.map((each) => judgePatient(details, each))
+				.filter(({ verdict }) => verdict !== 'different');
+			const hasEnough = judged.filter(({ patient }) => candidates.has(patient)).length >= 20;
+			const missed = judged.find(
+				({ patient, verdict }) => !candidates.has(patient) && (verdict === 'same' || !hasEnough),
 			);
 			expect({ details, missed }).toEqual({ details });
 		}

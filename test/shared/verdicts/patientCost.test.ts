@@ -64,3 +64,19 @@ it.each([{}, { last_name: 'de la Cruz', email: 'home@example.com' }])(
 		expect(sent('GET').length - before).toBeLessThan(2 * rows.length);
 	},
 );
+
+it.each([
+	[{ first_name: 'Al', last_name: 'Lee', date_of_birth: '' }, 'created'],
+	[{ first_name: 'Al', email: 'home@example.com' }, 'conflict'],
+])('judges each of 500 rows that share %j a bounded number of times', async (shared, outcome) => {
+	const { patients } = await usePractice();
+	const lines = bornOnOneDay(500, shared).map(
+		(each) => `${each.first_name},${each.last_name},${each.date_of_birth},,${each.email}`,
+	);
+	mockJudgements = 0;
+
+	const { json } = await patients([PATIENTS, ...lines], { options: { dryRun: true } });
+
+	expect(json.map((row) => row.outcome)).toEqual(Array(500).fill(outcome));
+	expect(mockJudgements).toBeLessThan(50 * 500);
+});

@@ -12,7 +12,7 @@ import {
 	NUMBERS,
 } from '../../verdicts/patientDetails';
 import type { PatientMatch, Proof } from '../../verdicts/patientMatch';
-import { moreThanName } from '../../verdicts/patientMatch';
+import { isParticular, moreThanName } from '../../verdicts/patientMatch';
 import type { ImportRow } from './row';
 
 const BESIDES_NAME = ['dateOfBirth', 'email', ...NUMBERS] as const;
@@ -38,12 +38,6 @@ function detailsOf(values: Partial<KnownPatientCells>): PatientDetails {
 	return { ...namesOf(values), dateOfBirth, nhsNumber, patientNumber, email };
 }
 
-/** A family shares an email, and a last name or a date of birth alone is many people's. */
-const ONE_IDENTIFIER: Proof = (details) =>
-	holdsWholeName(details) ||
-	details.some((detail) => isAmong(NUMBERS, detail)) ||
-	(details.includes('lastName') && details.includes('dateOfBirth'));
-
 const TWO_IDENTIFIERS: Proof = (details) => {
 	const others = details.filter((detail) => isAmong(['dateOfBirth', ...NUMBERS], detail));
 	return others.length + Number(holdsWholeName(details)) >= 2;
@@ -51,7 +45,7 @@ const TWO_IDENTIFIERS: Proof = (details) => {
 
 const NEEDS = {
 	1: {
-		isProof: ONE_IDENTIFIER,
+		isProof: isParticular,
 		advice:
 			'Give the whole name, NHS number or patient number, or the last name and date of birth.',
 	},
