@@ -6,6 +6,7 @@ const GENERATED = /(?<=<!-- prettier-ignore-start -->\n)[\s\S]*(?=<!-- prettier-
 
 export const PAGES = [
 	'README.md',
+	'CHANGELOG.md',
 	...readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' })
 		.filter((name) => name.endsWith('.md'))
 		.map((name) => `docs/${name}`),
