@@ -1,5 +1,6 @@
 import { Failure } from '../../shared/api/failure';
 import { DAY_MS } from '../../shared/api/windows';
+import { stringOf } from '../../shared/model/json';
 import { ownerIds } from '../../shared/model/owners';
 import type { AgendaItem, Booking, Slot } from '../../shared/model/records/scheduling';
 import type { Entry, Span } from '../../shared/verdicts/diary';
@@ -25,7 +26,7 @@ export function spanOf({ start_time, end_time }: Slot): Span {
 
 /** Extra Fields can put anything in an id's place. */
 export function idOf(value: unknown): string | undefined {
-	return value ? String(value).toLowerCase() : undefined;
+	return stringOf(value)?.toLowerCase();
 }
 
 function visitEntry(id: string, visit: Visit): Entry {
