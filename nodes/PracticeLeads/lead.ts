@@ -16,12 +16,12 @@ import { alphabeticalList } from '../shared/lookup/lists';
 import { personEntry } from '../shared/lookup/patients';
 import { picker } from '../shared/lookup/picker';
 import { API } from '../shared/model/api';
-import { firstFailedItem, importBatchIdOf, isImportFinished } from '../shared/model/importBatch';
+import { importBatchIdOf, isImportFinished } from '../shared/model/importBatch';
 import { phoneNumbers, nameOf } from '../shared/model/people';
 import type { Lead } from '../shared/model/records/people';
 import { pick } from '../shared/model/shape';
 import { checkNamesSomeone } from '../shared/routing/checks';
-import { failedImport, unfinishedImport } from '../shared/routing/imports';
+import { failedAttachments, unfinishedImport } from '../shared/routing/imports';
 import type { Call, Progress } from '../shared/routing/operation';
 import { present } from '../shared/routing/operation';
 import { getMany, getOne } from '../shared/routing/reads';
@@ -58,9 +58,8 @@ function finishAttachments(call: Call<object>, { body }: ApiResponse<Lead>): Pro
 		known: body,
 		recordIdIn(batch) {
 			if (!isImportFinished(batch)) return unfinishedImport(batch);
-			const failed = firstFailedItem(batch);
-			const description = `Add the file to the lead ${body.id} in the practice software.`;
-			return failed ? failedImport(failed).with({ description }) : body.id;
+			const description = `Add what failed to the lead ${body.id} in the practice software.`;
+			return failedAttachments(call, batch)?.with({ description }) ?? body.id;
 		},
 	};
 }

@@ -66,6 +66,7 @@ export function differingKeys(details: IDataObject, patient: Patient): string[] 
 export function differences(
 	details: Details,
 	patient: Patient,
+	isUpdated: boolean,
 ): { changes: Details; sentences: string[] } {
 	const stored = storedDetails(patient);
 	const keys = differingKeys(details, patient);
@@ -76,9 +77,11 @@ export function differences(
 				keys.includes(key.replace('_country_dial_code', '')),
 			),
 		),
-		sentences: keys.map(
-			(key) =>
-				`The ${LABELS[key]} is ${quoted(shown(details, key))} in the sheet, and was ${quoted(shown(stored, key))} in the practice.`,
-		),
+		sentences: keys.map((key) => {
+			const [given, held] = [details, stored].map((each) => quoted(shown(each, key)));
+			return isUpdated
+				? `The ${LABELS[key]} is ${given} in the sheet, and was ${held} in the practice.`
+				: `The ${LABELS[key]} is ${given} in the sheet but ${held} in the practice, which is left as it is.`;
+		}),
 	};
 }

@@ -43,7 +43,7 @@ function planUpdate(
 	patient: Patient,
 	mayUpdate: boolean,
 ): PlannedWrite[] {
-	const { changes, sentences } = differences(details, patient);
+	const { changes, sentences } = differences(details, patient, mayUpdate);
 	row.ids.patient_id = patient.id;
 	row.problems.push(...sentences);
 	if (!mayUpdate || sentences.length === 0) {

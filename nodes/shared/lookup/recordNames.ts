@@ -3,12 +3,13 @@ import { Failure, settle } from '../api/failure';
 import { readLists, readPage } from '../api/pages';
 import { API } from '../model/api';
 import type { Endpoint, ListEndpoint, PathIds } from '../model/endpoint';
-import { idNames } from '../model/endpoint';
+import { idNames, pathTo } from '../model/endpoint';
 import { ownerIds } from '../model/owners';
 import { nameOf } from '../model/people';
 import type { Named } from '../model/records/common';
 import type { Person } from '../model/records/people';
 import { londonTime, writtenDay } from '../values/dates';
+import { isStandInId } from '../values/standIns';
 import { listUntilRead } from './listing';
 import { offersOf } from './variants';
 
@@ -17,12 +18,12 @@ import { offersOf } from './variants';
 type Stored = Named & { id: string };
 type Name = string | null | undefined;
 
-/** One of `get` and `all` finds the record. */
+/** The ways to find the record. */
 interface Kind<R = Stored> {
 	get?: Endpoint<R>;
-	all?(api: Sender, ids: PathIds): Promise<R[]>;
-	/** The id that `all` depends on. */
-	within?: string;
+	/** Holds every record of the kind. It serves where there is no `get`, or the API may lack it. */
+	list?: ListEndpoint<R>;
+	all?: (api: Sender) => Promise<R[]>;
 	name?(record: R, names: RecordNames): Name | Promise<Name>;
 }
 
@@ -61,11 +62,10 @@ const KINDS: Record<string, Kind | undefined> = {
 	connection_id: kind({ get: API.connections.get, name: (each) => nameOf(each.organization) }),
 	digital_form_id: { get: API.forms.get },
 	insurance_company_id: { get: API.insuranceCompanies.get },
-	lead_id: kind({ get: API.leads.get, name: personName }),
+	lead_id: kind({ get: API.leads.get, list: API.leads.list, name: personName }),
 	list_id: { get: API.lists.get },
 	list_member_id: kind({
-		within: 'list_id',
-		all: async (api, ids) => await readLists(api, [{ endpoint: API.listMembers.list, ids }]),
+		list: API.listMembers.list,
 		async name(member, names) {
 			const [id] = ownerIds(member, 'patient');
 			return (
@@ -82,6 +82,7 @@ const KINDS: Record<string, Kind | undefined> = {
 	patient_id: kind({ get: API.patients.get, name: personName }),
 	payor_id: kind({
 		get: API.payors.get,
+		list: API.payors.list,
 		name: (payor) => payor.formatted_payor_name ?? nameOf(payor),
 	}),
 	service_id: listed(API.services.list),
@@ -100,10 +101,24 @@ const KINDS: Record<string, Kind | undefined> = {
 	},
 };
 
+/** An endpoint that the API may lack would answer 404 for every record. */
+function isSurelyThere({ grade, mayBeAbsent }: Endpoint): boolean {
+	return grade !== 'inferred' && !mayBeAbsent;
+}
+
+async function unlessNotFound<T>(read: () => Promise<T>): Promise<T | undefined> {
+	const result = await settle(read);
+	if (!(result instanceof Failure)) return result;
+	if (result.status !== 404) throw result;
+	return undefined;
+}
+
 /** Reads each record once. A read that fails gives nothing, and is not tried for the next id. */
 export class RecordNames {
 	private readonly records = new Map<string, Stored | undefined>();
-	private readonly listsRead = new Set<string>();
+	private readonly missing = new Set<string>();
+	/** For each list that was asked for, whether a record that it lacks does not exist. */
+	private readonly listsRead = new Map<string, boolean>();
 	private readonly refusedKeys = new Set<string>();
 	private readonly expectedPatients = new Set<string>();
 	private isApiDown = false;
@@ -127,6 +142,11 @@ export class RecordNames {
 		return this.records.get(place);
 	}
 
+	/** Whether a record that was asked for surely does not exist, and was not merely unreadable. */
+	isMissing(key: string, id: string): boolean {
+		return this.missing.has(`${key} ${id}`);
+	}
+
 	/** `embedded` is the record as another one holds it, which serves if it cannot be read. */
 	async name(key: string, id: string, ids?: PathIds, embedded?: Stored): Promise<Name> {
 		const record = (await this.record(key, id, ids)) ?? embedded;
@@ -135,18 +155,33 @@ export class RecordNames {
 
 	private async read(key: string, id: string, ids: PathIds): Promise<void> {
 		const { api } = this;
-		const found = KINDS[key];
-		const list = `${key} ${ids[found?.within ?? ''] ?? ''}`;
-		if (found?.all && !this.listsRead.has(list)) {
-			this.listsRead.add(list);
-			this.keep(key, await found.all(api, ids));
+		const { get, list, all } = KINDS[key] ?? {};
+		const place = `${key} ${id}`;
+		if (all && !this.listsRead.has(key)) {
+			this.listsRead.set(key, false);
+			this.keep(key, await all(api));
 		}
 		if (key === 'patient_id') await this.readExpectedPatients(id);
-		if (this.records.has(`${key} ${id}`) || !found?.get) return;
-		const pathNames = idNames(found.get);
-		const own = { ...ids, [pathNames.pop() ?? key]: id };
-		if (!pathNames.every((name) => name in ids)) return;
-		this.records.set(`${key} ${id}`, (await api.send({ endpoint: found.get, ids: own })).body);
+		if (this.records.has(place)) return;
+
+		const own = { ...ids, [(get && idNames(get).at(-1)) ?? key]: id };
+		if (![get, list].every((each) => !each || idNames(each).every((name) => name in own))) return;
+		if (get) {
+			const reply = await unlessNotFound(async () => await api.send({ endpoint: get, ids: own }));
+			if (reply) this.records.set(place, reply.body);
+			else if (isSurelyThere(get)) this.missing.add(place);
+			if (reply) return;
+		}
+		if (!list || isStandInId(id)) return;
+		const path = pathTo(list, ids);
+		if (!this.listsRead.has(path)) {
+			const found = await unlessNotFound(
+				async () => await readLists(api, [{ endpoint: list, ids }]),
+			);
+			this.listsRead.set(path, found !== undefined || isSurelyThere(list));
+			this.keep(key, found ?? []);
+		}
+		if (this.listsRead.get(path) && !this.records.has(place)) this.missing.add(place);
 	}
 
 	/** The list lacks patients who have left, so a patient may still have to be read alone. */

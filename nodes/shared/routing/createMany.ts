@@ -6,7 +6,7 @@ import type { Field } from '../fields/field';
 import type { Endpoint } from '../model/endpoint';
 import { importBatchIdOf } from '../model/importBatch';
 import type { CreatedMany } from '../model/records/documents';
-import { asSent } from '../model/shape';
+import { asSent, pick } from '../model/shape';
 import { unsent } from './dryRun';
 import { importedId, rejectFile } from './imports';
 import { isBodyRefused, isKeyReused } from './once/itemWrite';
@@ -132,6 +132,7 @@ function progressOf(call: Call<object>, reply: CreatedMany, recordKey: RecordKey
 		call,
 		batchId,
 		known: Object.fromEntries(sent),
+		marks: pick(item, 'position', 'remote_file_import_batch_item_id'),
 		recordIdIn: (batch) =>
 			importedId(call, batch, batch.items?.find(({ id }) => itemId && id === itemId) ?? {}),
 	};

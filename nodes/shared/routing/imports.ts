@@ -1,3 +1,5 @@
+import type { IDataObject } from 'n8n-workflow';
+
 import type { ApiClient, ApiResponse } from '../api/client';
 import { Failure } from '../api/failure';
 import { noteStartedImport } from '../api/startedImports';
@@ -7,10 +9,12 @@ import {
 	importItems,
 	isImportFinished,
 } from '../model/importBatch';
+import { stringOf } from '../model/json';
 import type { ImportBatch, ImportItem, Upload } from '../model/records/documents';
 import { upload } from '../model/records/documents';
 import type { Call, Progress } from './operation';
 import { present } from './operation';
+import { attachmentsOf } from './uploads';
 
 // What an import batch, in which the API processes files, means for the item that sent one.
 
@@ -34,17 +38,33 @@ export function unfinishedImport(batch: ImportBatch): Failure {
 	);
 }
 
-export function failedImport(item: ImportItem): Failure {
-	return new Failure(
-		`The API could not import the file: ${importErrorOf(item) ?? 'no reason was given'}`,
-		'Check the file, and send only this one again.',
+function reasonOf(item: ImportItem, file = 'the file'): string {
+	return `The API could not import ${file}: ${importErrorOf(item) ?? 'no reason was given'}`;
+}
+
+/** Such as "the file in attachment 2 (scan.pdf)". The rest of a URL may hold a secret. */
+function attachmentName({ values }: Call<object>, position: number): string {
+	const { filename, file_url } = attachmentsOf(values as IDataObject)[position] ?? {};
+	const name = stringOf(filename) ?? stringOf(file_url)?.split(/[?#]/)[0]?.split('/').at(-1);
+	return `the file in attachment ${position + 1}${name ? ` (${name})` : ''}`;
+}
+
+/** Names each attachment of a record that failed, if any did. */
+export function failedAttachments(call: Call<object>, batch: ImportBatch): Failure | undefined {
+	const failed = importItems(batch).filter(({ status }) => status === 'failed');
+	const reasons = failed.map((item) =>
+		reasonOf(
+			item,
+			typeof item.position === 'number' ? attachmentName(call, item.position) : undefined,
+		),
 	);
+	return failed.length > 0 ? new Failure(reasons.join('. '), '') : undefined;
 }
 
 /** The API took the item's request, but the item does not count as written. */
 export function rejectFile({ write }: Call<object>, item: ImportItem): Failure {
 	write.reject();
-	return failedImport(item);
+	return new Failure(reasonOf(item), 'Check the file, and send only this one again.');
 }
 
 /** The id of the record that an item of an import batch became, if it says, or why it became none. */

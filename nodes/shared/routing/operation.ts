@@ -43,7 +43,7 @@ export interface Importing {
 	recordIdIn(batch: ImportBatch): string | undefined | Failure;
 	/** What is known of that record, for a client that may not read it. */
 	known: ApiRecord;
-	/** Keys of this package's own, to output beside the record. */
+	/** Further keys to output beside the record. */
 	marks?: IDataObject;
 }
 

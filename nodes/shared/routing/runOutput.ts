@@ -18,15 +18,26 @@ function countOf(written: number): string {
 	return written === 1 ? '1 item was written' : `${written} items were written`;
 }
 
+function isWritten({ call }: ItemResult): boolean {
+	return call?.write.state === 'written';
+}
+
 /** Only a request's first failure is thrown, and the rest of its items must not pass for written. */
 function otherFailures(together: ItemResult[]): string {
 	const failed = together.filter(({ outcomes }) =>
 		outcomes.some((each) => each instanceof Failure),
 	);
-	const others = failed.slice(1).map(({ item }) => item.index + 1);
-	if (others.length === 0) return '';
-	if (failed.length === together.length) return ' Every item of its batch failed.';
-	return ` These items failed too: ${others.join(', ')}.`;
+	const others = failed.slice(1);
+	if (others.length > 0 && failed.length === together.length && !failed.some(isWritten)) {
+		return ' Every item of its batch failed.';
+	}
+	const listed = (start: string, some: ItemResult[]): string =>
+		some.length > 0 ? ` ${start}: ${some.map(({ item }) => item.index + 1).join(', ')}.` : '';
+	const [stored, unstored] = [others.filter(isWritten), others.filter((each) => !isWritten(each))];
+	return (
+		listed('These items failed too', unstored) +
+		listed('These items also have an error but were written, so do not send them again', stored)
+	);
 }
 
 function otherProblems(bad: Array<{ item: InputItem; failure: Failure }>): string {
@@ -50,7 +61,7 @@ export class RunOutput {
 	constructor(private readonly run: NodeRun) {}
 
 	items(results: ItemResult[]): INodeExecutionData[] {
-		this.written += results.filter(({ call }) => call?.write.state === 'written').length;
+		this.written += results.filter(isWritten).length;
 		return results.flatMap((result) =>
 			result.outcomes.map((outcome) => ({
 				...(outcome instanceof Failure
@@ -69,7 +80,7 @@ export class RunOutput {
 		const [first, ...others] = bad;
 		if (!first || this.run.context.continueOnFail()) return;
 
-		this.written = prepared.filter(({ call }) => call?.write.state === 'written').length;
+		this.written = prepared.filter(isWritten).length;
 		const description = first.failure.description + otherProblems(others);
 		this.items([{ item: first.item, outcomes: [first.failure.with({ description })] }]);
 	}

@@ -7,7 +7,7 @@ import type { InputItem, RunContext } from './inputItem';
 
 const MAX_FILE_BYTES = 7 * 1024 * 1024;
 
-function attachmentsOf({ attachments }: IDataObject): IDataObject[] {
+export function attachmentsOf({ attachments }: IDataObject): IDataObject[] {
 	return Array.isArray(attachments) ? (attachments as unknown[]).filter(isRecord) : [];
 }
 

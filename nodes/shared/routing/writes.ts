@@ -71,7 +71,7 @@ export function marked(
 ): Progress {
 	if (!isReplay || progress instanceof Failure) return progress;
 	const marks = { was_replayed: true, ...(write.hasChanged && { already_written: true }) };
-	if (isImporting(progress)) return { ...progress, marks };
+	if (isImporting(progress)) return { ...progress, marks: { ...progress.marks, ...marks } };
 	return { ...progress, json: { ...progress.json, ...marks } };
 }
 

@@ -69,8 +69,8 @@ describe('an update', () => {
 		const { json } = await run(step('note.create', { patientId, additionalFields: { content } }));
 		const change = { noteId: byId(json[0].id), updateFields: { content: `${content} Or not.` } };
 
-		expect((await summaries(dry('note.update', change)))[0]).toMatch(
-			/Content: Feels.*… → Feels.*…$/,
+		expect((await summaries(dry('note.update', change)))[0]).toContain(
+			'Content: … better. Feels better. → … better. Feels better. Or not.',
 		);
 	});
 });
@@ -105,6 +105,101 @@ it('says what would be canceled or deleted', async () => {
 	expect(await summaries(dry('list.delete', { listId: byId(SEED.lists.fluClinic) }))).toEqual([
 		'Would delete this list: Flu clinic.',
 	]);
+});
+
+describe('a booking', () => {
+	async function useVisit(notify_patient) {
+		const setup = await useSummaries();
+		const { id } = setup.clinic.act.editBooking(SEED.bookings.past, { notify_patient });
+		const options = { allowPast: true, skipDiaryChecks: true };
+		const summary = async (verb, updateFields?) => {
+			const parameters = { bookingId: byId(id), ...(updateFields && { updateFields }) };
+			return (await setup.summaries(dry(`booking.${verb}`, parameters, options)))[0];
+		};
+		return { ...setup, id, summary };
+	}
+	const move = { startTime: '2032-07-12 09:30' };
+	const emailed = "The patient would be emailed, because the booking's Notify Patient is on.";
+
+	it.each([
+		['cancel', true, undefined, true],
+		['cancel', false, undefined, false],
+		['update', true, move, true],
+		['update', false, move, false],
+		['update', true, { ...move, notifyPatient: false }, false],
+		['update', false, { ...move, notifyPatient: true }, true],
+	])(
+		'%s with Notify Patient %s and %j tells of an email: %s',
+		async (verb, stored, fields, tells) => {
+			const { summary } = await useVisit(stored);
+
+			expect(/The patient .*/.exec(String(await summary(verb, fields)))?.[0]).toBe(
+				tells ? emailed : undefined,
+			);
+		},
+	);
+
+	it('that is already canceled is said to be', async () => {
+		const { clinic, id, summary } = await useVisit(true);
+		clinic.act.cancelBooking(id);
+
+		expect(await summary('cancel')).toMatch(
+			/^Would change nothing, because this booking is already canceled: Consultation for [^.]*\.$/,
+		);
+	});
+});
+
+it.each([
+	[1_209_600, 'Every Second Week'],
+	['={{ 3 * 86400 }}', 'Every 3 Days'],
+])('gives an interval of %s in words', async (recurringIntervalInSeconds, shown) => {
+	const { summaries } = await useSummaries();
+	const rule = {
+		recurringStartDate: '2032-07-12',
+		recurringStartTime: '19:00',
+		recurringEndTime: '21:00',
+		recurringIntervalInSeconds,
+	};
+	const additionalFields = {
+		clinicianId: byId(SEED.clinicians.okafor),
+		availabilityType: 'availability',
+		recurrence: { rule },
+	};
+
+	expect((await summaries(dry('availabilityPeriod.create', { additionalFields })))[0]).toContain(
+		`; Interval: ${shown};`,
+	);
+});
+
+describe('a change to a record that does not exist', () => {
+	const unknown = byId(UNKNOWN_ID);
+	const leadUpdate = dry('lead.update', { leadId: unknown, updateFields: { city: 'York' } });
+
+	it.each([
+		['patient.update', { patientId: unknown, updateFields: { city: 'York' } }],
+		['note.update', { noteId: unknown, updateFields: { title: 'Call' } }],
+		['lead.update', { leadId: unknown, updateFields: { city: 'York' } }],
+		['payor.update', { patientId, payorId: unknown, updateFields: { notes: 'Excess' } }],
+		['list.delete', { listId: unknown }],
+		['listMember.remove', { listId: byId(SEED.lists.fluClinic), listMemberId: unknown }],
+	])('fails the dry run of %s, as it would the real one', async (name, parameters) => {
+		const { run } = await useSummaries();
+
+		expect((await run(dry(name, parameters))).error.message).toMatch(
+			new RegExp(`^There is no [a-z ]+ with the ID ${UNKNOWN_ID}`),
+		);
+	});
+
+	it('is not assumed where the API may only lack the way to read it', async () => {
+		const { clinic, summaries } = await useSummaries();
+		const [{ id }] = clinic.data.leads.all();
+		clinic.faults.add({ ...FORBIDDEN, status: 404, path: /leads\/./, times: 9 });
+		const known = dry('lead.update', { leadId: byId(id), updateFields: { city: 'York' } });
+		expect((await summaries(known))[0]).toContain('→ York');
+
+		clinic.faults.add({ ...FORBIDDEN, path: /leads$/ });
+		expect((await summaries(leadUpdate))[0]).toContain('could not be read');
+	});
 });
 
 describe('a create that finds its record', () => {
@@ -166,7 +261,7 @@ it('gives each row of an import its own', async () => {
 	const { summaries } = await useSummaries();
 	const sian = { Name: 'Siân Pritchard', DOB: '12/06/1984' };
 	const results = [
-		{ ...sian, Date: '01/06/2026', Test: 'CRP', Result: '4' },
+		{ ...sian, Date: '01/06/2026', Test: 'CRP', Result: '<0.5' },
 		{ ...sian, Date: '02/06/2026', Test: 'Sodium', Result: '140' },
 		{ ...sian, Date: '01/06/2026', Test: 'Ferritin', Result: '80' },
 		{ ...sian, Date: 'soon', Test: 'Urea', Result: '5' },
@@ -174,14 +269,23 @@ it('gives each row of an import its own', async () => {
 	const people = [sian, { Name: 'Ivy Marsh', DOB: '25/12/1970' }];
 
 	expect(await summaries(dry('testResult.import'), { rows: results })).toEqual([
-		...['CRP', 'Sodium', 'Ferritin'].map((test) =>
-			expect.stringMatching(`^Would create a test result. Patient: Ms Siân.*Name: ${test}, `),
+		...['CRP, Observation Value: <0.5, Observed', 'Sodium,', 'Ferritin,'].map((test) =>
+			expect.stringMatching(`^Would create a test result. Patient: Ms Siân.*Name: ${test} `),
 		),
 		expect.stringMatching(/^Would not import this row\. .*Date/),
 	]);
 	expect(await summaries(dry('patient.import'), { rows: people })).toEqual([
 		'Would change nothing, because the practice already has what this row holds.',
 		'Would create a patient. First Name: Ivy; Last Name: Marsh; Date of Birth: 25 Dec 1970.',
+	]);
+});
+
+it("says that a found row's new detail would not be stored", async () => {
+	const { summaries } = await useSummaries();
+	const rows = [{ Name: 'Siân Pritchard', DOB: '12/06/1984', Postcode: 'LS1 1AA' }];
+
+	expect(await summaries(dry('patient.import'), { rows })).toEqual([
+		'Would change nothing. The practice already has this record, and what differs would not be stored. The postcode is "LS1 1AA" in the sheet but "NW3 9ZZ" in the practice, which is left as it is.',
 	]);
 });
 

@@ -125,7 +125,49 @@ describe('a client that may not read', () => {
 		);
 		expect(sent('GET')).toHaveLength(1);
 	});
+
+	it.each(['letter.create', 'letter.createMany'])(
+		'import batches is not told that the stored items of %s failed',
+		async (name) => {
+			const { clinic, run, upload } = await useUploads();
+			clinic.faults.add({ ...FORBIDDEN, path: BATCHES, times: 9 });
+			const { error } = await run(upload(name), { rows: files(3) });
+
+			expect(error.message).toContain('3 items were written');
+			expect(error.description).toMatch(/were written, so do not send them again: 2, 3\.$/);
+			expect(error.description).not.toContain('failed');
+		},
+	);
 });
+
+it("names each of a lead's files that failed", async () => {
+	const { run } = await useUploads();
+	const attachment = ['a.pdf', 'corrupt.pdf?key=secret', 'infected.pdf'].map((name) => ({
+		fileSource: 'url',
+		fileUrl: `https://files.example.com/${name}`,
+	}));
+	const additionalFields = { firstName: 'Ada', lastName: 'Ng', attachments: { attachment } };
+	const { error } = await run(step('lead.create', { additionalFields }));
+
+	expect(error.message.match(/attachment \d \(.*?\)/g)).toEqual([
+		'attachment 2 (corrupt.pdf)',
+		'attachment 3 (infected.pdf)',
+	]);
+});
+
+it.each(['letter.createMany', 'testResult.createMany'])(
+	"%s keeps each item's place in its batch",
+	async (name) => {
+		const { run, upload } = await useUploads();
+
+		expect((await run(upload(name), { rows: files(2) })).json).toMatchObject(
+			[0, 1].map((position) => ({
+				position,
+				remote_file_import_batch_item_id: expect.any(String),
+			})),
+		);
+	},
+);
 
 it('waits for a batch that is not visible at first', async () => {
 	const { clinic, run, upload } = await useUploads();

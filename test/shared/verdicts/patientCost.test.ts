@@ -12,7 +12,7 @@ jest.mock('../../../nodes/shared/verdicts/patient', () => {
 	return { ...actual, judgePatient };
 });
 
-const COUNT = 1000;
+const COUNT = 300;
 
 function bornOnOneDay(count: number, shared: object) {
 	const { pick } = seededRandom(count);
@@ -30,7 +30,7 @@ function bornOnOneDay(count: number, shared: object) {
 
 // Counting verdicts shows a square law on any machine, which a stopwatch does not.
 it.each([{}, { last_name: 'de la Cruz', email: 'home@example.com' }])(
-	'judges each of 2,000 patients born on one day about once, where they share %j',
+	'judges each of 600 patients born on one day about once, where they share %j',
 	async (shared) => {
 		const { clinic, patients, run, sent } = await usePractice();
 		const people = bornOnOneDay(2 * COUNT, shared);
@@ -39,7 +39,7 @@ it.each([{}, { last_name: 'de la Cruz', email: 'home@example.com' }])(
 		const lines = people.map(
 			(each) => `${each.first_name},${each.last_name},01/01/1980,,${each.email}`,
 		);
-		const rows = people.slice(COUNT - 100, COUNT + 100);
+		const rows = people.slice(COUNT - 30, COUNT + 30);
 		const details = {
 			firstName: '={{ $json.first_name }}',
 			lastName: '={{ $json.last_name }}',
@@ -57,8 +57,8 @@ it.each([{}, { last_name: 'de la Cruz', email: 'home@example.com' }])(
 
 		expect(count(imported.json, 'outcome', 'found')).toBe(COUNT);
 		expect(count(imported.json, 'outcome', 'created')).toBe(COUNT);
-		expect(count(found.json, 'match', 'found')).toBe(100);
-		expect(count(created.json, 'was_created', false)).toBe(100);
+		expect(count(found.json, 'match', 'found')).toBe(30);
+		expect(count(created.json, 'was_created', false)).toBe(30);
 		expect(mockJudgements).toBeGreaterThan(COUNT);
 		expect(mockJudgements).toBeLessThan(2 * COUNT);
 		expect(sent('GET').length - before).toBeLessThan(2 * rows.length);

@@ -6,10 +6,13 @@ import { expectSummary, summaryOf } from '../summary';
 import type { ImportRow } from './row';
 import type { PlannedWrite } from './writes';
 
-const WITHOUT_WRITE: Record<string, string | undefined> = {
-	found: 'Would change nothing, because the practice already has what this row holds.',
-	skipped: 'Would skip this row.',
-};
+function withoutWrite({ outcome, problems }: Pick<ImportRow, 'outcome' | 'problems'>): string {
+	if (outcome === 'skipped') return 'Would skip this row.';
+	if (outcome !== 'found') return 'Would not import this row.';
+	return problems.length > 0
+		? 'Would change nothing. The practice already has this record, and what differs would not be stored.'
+		: 'Would change nothing, because the practice already has what this row holds.';
+}
 
 /** A batch holds test results, and each of its rows is one item of one of them, in order. */
 function shareOfEachRow({ request, rows, isBatch }: PlannedWrite): UnsentWrite[] {
@@ -40,8 +43,9 @@ export async function summariesOf<Values>(
 	const summaries: string[] = [];
 	for (const row of rows) {
 		const write = (row.outcome === 'created' || row.outcome === 'updated') && unsent.get(row);
-		const verdict = WITHOUT_WRITE[row.outcome ?? ''] ?? 'Would not import this row.';
-		summaries.push(write ? await summaryOf(call, write) : [verdict, ...row.problems].join(' '));
+		summaries.push(
+			write ? await summaryOf(call, write) : [withoutWrite(row), ...row.problems].join(' '),
+		);
 	}
 	return summaries;
 }

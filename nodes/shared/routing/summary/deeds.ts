@@ -19,16 +19,20 @@ const PHRASES = new Map<Endpoint, string>([
 	[API.token.revoke, 'revoke a token'],
 ]);
 
-/** From the endpoint's place in the model, which gives its resource and its verb. */
-export function deedOf(endpoint: Endpoint): Deed {
-	for (const [resource, endpoints] of Object.entries(API)) {
-		const [verb] = Object.entries(endpoints).find(([, each]) => each === endpoint) ?? [];
-		if (!verb) continue;
+/** From each endpoint's place in the model, which gives its resource and its verb. */
+const DEEDS = new Map<Endpoint, Deed>();
+for (const [resource, endpoints] of Object.entries<Record<string, Endpoint>>(API)) {
+	for (const [verb, endpoint] of Object.entries(endpoints)) {
 		const noun = resource.replace(/[A-Z]/g, ' $&').toLowerCase().replace(/s$/, '');
 		const hasSubject = !verb.startsWith('create');
 		const article = /^[aeiou]/.test(noun) ? 'an' : 'a';
 		const phrase = hasSubject ? `${verb} this ${noun}` : `create ${article} ${noun}`;
-		return { noun, phrase: PHRASES.get(endpoint) ?? phrase, hasSubject };
+		DEEDS.set(endpoint, { noun, phrase: PHRASES.get(endpoint) ?? phrase, hasSubject });
 	}
+}
+
+export function deedOf(endpoint: Endpoint): Deed {
+	const deed = DEEDS.get(endpoint);
+	if (deed) return deed;
 	throw new RangeError(`${endpoint.path} is not in the model`);
 }

@@ -17,15 +17,26 @@ import type { Call } from '../operation';
 
 const EMPTY = '(empty)';
 const MAX_TEXT_LENGTH = 200;
+const LEADING_WORDS = 3;
+const DAY_SECONDS = 86_400;
 const PHONE_KEY = /(mobile|phone)(_number)?$/;
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT\S+$/;
 const COUNTRY_OF_NUMBER = '_country_dial_code';
 
 /** No email or phone number is cut in two, since a test run conceals them by their look. */
-function shortened(text: string): string {
-	const line = text.replace(/\s+/g, ' ').trim();
+function shortened(line: string): string {
 	if (line.length <= MAX_TEXT_LENGTH) return line;
 	return `${line.slice(0, MAX_TEXT_LENGTH).replace(/[\d ().+-]*\S*$/, '')}…`;
+}
+
+/** Two long texts from a few words before they part, and never from within a phone number. */
+function fromFirstDifference(texts: string[]): string[] {
+	if (texts.every(({ length }) => length <= MAX_TEXT_LENGTH)) return texts;
+	const [one = [], other] = texts.map((text) => text.split(' '));
+	if (!other) return texts;
+	const parting = [...one, null].findIndex((word, at) => word !== other[at]);
+	const from = one.findLastIndex((word, at) => at <= parting - LEADING_WORDS && !/\d/.test(word));
+	return from > 0 ? [one, other].map((words) => `… ${words.slice(from).join(' ')}`) : texts;
 }
 
 function textOf(text: string, key: string, field?: Field): string {
@@ -33,8 +44,9 @@ function textOf(text: string, key: string, field?: Field): string {
 	if (/^\d\d:\d\d:00$/.test(text)) return text.slice(0, 5);
 	if (/(status|_type|_reason|_method)$|^sex$/.test(key) && /^[a-z_]+$/.test(text))
 		return labelOfKey(text);
+	if (key.endsWith('interval_in_seconds')) return `Every ${Number(text) / DAY_SECONDS} Days`;
 	const isHtml = field?.wire?.html ?? key.startsWith('information_for');
-	return writtenDay(text) ?? shortened(isHtml ? htmlToText(text) : text);
+	return writtenDay(text) ?? (isHtml ? htmlToText(text) : text).replace(/\s+/g, ' ').trim();
 }
 
 /** What the editor showed when the record was picked from a list, up to its first detail. */
@@ -75,11 +87,27 @@ function comparable(record: IDataObject, key: string): unknown {
 function keysToShow(values: IDataObject): string[] {
 	const isImplied = (key: string): boolean =>
 		key === 'assignee_type' ||
+		(key === 'observation_value_precision' && 'observation_value' in values) ||
 		(key === 'filename' && 'file_base64' in values) ||
 		(key.endsWith(COUNTRY_OF_NUMBER) && key.replace(COUNTRY_OF_NUMBER, '') in values);
 	return [...new Set(['patient_id', ...Object.keys(values)])].filter(
 		(key) => values[key] !== undefined && !isImplied(key),
 	);
+}
+
+const knownFields = new WeakMap<Field[], Map<string, Field>>();
+
+/** Of several fields for one key, one with a list of choices has the best words for a value. */
+function fieldsByKey(fields: Field[]): Map<string, Field> {
+	const known = knownFields.get(fields);
+	if (known) return known;
+	const byKey = new Map<string, Field>();
+	for (const field of sentFields(fields)) {
+		const earlier = byKey.get(apiKey(field));
+		if (!earlier || (field.options && !earlier.options)) byKey.set(apiKey(field), field);
+	}
+	knownFields.set(fields, byKey);
+	return byKey;
 }
 
 /** Puts the values of one write into the editor's words. */
@@ -122,14 +150,17 @@ export class Wording {
 		for (const key of keysToShow(values)) {
 			if (before && comparable(before, key) === comparable(values, key)) continue;
 			const field = this.fieldFor(key, fields);
-			const was = before ? `${await this.value(before, key, field)} → ` : '';
-			details.push(`${this.label(key, fields)}: ${was}${await this.value(values, key, field)}`);
+			const texts = before ? [await this.value(before, key, field)] : [];
+			texts.push(await this.value(values, key, field));
+			const isNested = Array.isArray(values[key]) || isRecord(values[key]);
+			const shown = isNested ? texts : fromFirstDifference(texts).map(shortened);
+			details.push(`${this.label(key, fields)}: ${shown.join(' → ')}`);
 		}
 		return details;
 	}
 
 	private fieldFor(key: string, fields: Field[]): Field | undefined {
-		return sentFields(fields).find((field) => apiKey(field) === key);
+		return fieldsByKey(fields).get(key);
 	}
 
 	private async value(record: IDataObject, key: string, field?: Field): Promise<string> {
@@ -142,7 +173,8 @@ export class Wording {
 		}
 		const entries: string[] = [];
 		for (const entry of [value].flat()) entries.push(await this.entry(entry, key, record, field));
-		return entries.join(', ') || EMPTY;
+		const precision = key === 'observation_value' && stringOf(record.observation_value_precision);
+		return (precision && precision !== '=' ? precision : '') + entries.join(', ') || EMPTY;
 	}
 
 	private async entry(
