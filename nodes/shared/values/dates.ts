@@ -146,6 +146,7 @@ export function londonTime(timestamp: unknown): string | null {
 /** A `YYYY-MM-DD` from the API as a message would show it: "3 Apr 1985". */
 export function writtenDay(day: unknown): string | null {
 	if (typeof day !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(day)) return null;
-	const date = DateTime.fromISO(day, { ...DISPLAY, zone: 'utc' });
-	return date.isValid ? date.toFormat('d LLL yyyy') : null;
+	// Not through Luxon, which is slow enough to show in a dry run of a large sheet.
+	const [, date, month, year] = new Date(day).toUTCString().split(' ');
+	return date === day.slice(-2) ? `${Number(date)} ${month} ${year}` : null;
 }

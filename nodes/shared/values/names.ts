@@ -43,7 +43,8 @@ export function withoutTitles(name: string): string {
 
 /** A person's name as it is given, and without its titles, since "Dame" can be a first name. */
 export function personKeys(name: string): string[] {
-	return [...new Set([name, withoutTitles(name)].map(nameKey))].filter(Boolean);
+	const forms = [...new Set([name, withoutTitles(name)])];
+	return [...new Set(forms.map(nameKey))].filter(Boolean);
 }
 
 type NameParts = Partial<

@@ -71,11 +71,13 @@ function readGiven(details: PatientDetails, trait: Trait, keys: Keys): string[] 
 function remembering<Person extends object>(
 	read: (person: Person, trait: Trait, keys: Keys) => string[],
 ): (person: Person) => Keys {
-	const known = new WeakMap<Person, Partial<Record<Trait, string[]>>>();
+	const known = new WeakMap<Person, Keys>();
 	return (person) => {
-		const traits = known.get(person) ?? {};
-		known.set(person, traits);
+		const earlier = known.get(person);
+		if (earlier) return earlier;
+		const traits: Partial<Record<Trait, string[]>> = {};
 		const keys: Keys = (trait) => (traits[trait] ??= [...new Set(read(person, trait, keys))]);
+		known.set(person, keys);
 		return keys;
 	};
 }

@@ -3,7 +3,7 @@ import { nameWords } from '../values/names';
 import { nameForms } from './nameForms';
 import { judgePatient } from './patient';
 import type { Keys, PatientDetails, Trait } from './patientDetails';
-import { CONTACTS, givenKeys, heldKeys, lastNameAlone, NUMBERS } from './patientDetails';
+import { CONTACTS, givenKeys, heldKeys, isAmong, lastNameAlone, NUMBERS } from './patientDetails';
 import { slipKeys, withDayAndMonthSwapped } from './slips';
 
 /** To judge this many is quicker than to index them. */
@@ -23,8 +23,11 @@ class Lookup {
 
 	get(key: string): Patient[] {
 		for (const patient of this.patients.slice(this.read)) {
-			for (const own of new Set(this.keysOf(patient)))
-				if (!this.groups.get(own)?.push(patient)) this.groups.set(own, [patient]);
+			for (const own of this.keysOf(patient)) {
+				const group = this.groups.get(own);
+				if (!group) this.groups.set(own, [patient]);
+				else if (group.at(-1) !== patient) group.push(patient);
+			}
 		}
 		this.read = this.patients.length;
 		return this.groups.get(key) ?? [];
@@ -151,7 +154,8 @@ function someAlike(patients: Patient[], details: PatientDetails): Patient[] {
 export class PatientIndex {
 	private readonly latest = new Map<string, Patient>();
 	private readonly all: Patient[] = [];
-	private readonly byTrait = new Map<Trait, Lookup>();
+	private readonly undated: Patient[] = [];
+	private readonly lookups = new Map<string, Lookup>();
 	private readonly crowds = new Map<Patient[], Lookup>();
 
 	/** A patient takes the place of an earlier record with their id. */
@@ -160,19 +164,26 @@ export class PatientIndex {
 		if (earlier && JSON.stringify(earlier) === JSON.stringify(patient)) return;
 		this.latest.set(patient.id, patient);
 		this.all.push(patient);
+		if (!patient.date_of_birth?.trim()) this.undated.push(patient);
 	}
 
 	/** Everyone who is the same as the details, and the doubtful, among a few others. */
 	candidatesFor(details: PatientDetails): Patient[] {
-		const found = tellingKeys(details).flatMap(([trait, key]) =>
-			this.sifted(this.sharing(trait, key), trait, details),
-		);
+		if (this.all.length === 0) return [];
+		// With a whole name and a date of birth, one of those leads to everyone who has a date too.
+		const isFull = Boolean(details.dateOfBirth) && givenKeys(details)('wholeName').length > 0;
+		const found = tellingKeys(details).flatMap(([trait, key]) => {
+			const among = isFull && isAmong(CONTACTS, trait) ? 'undated' : 'all';
+			return this.sifted(this.sharing(among, trait, key), trait, details);
+		});
 		return [...new Set(found)].filter((patient) => this.latest.get(patient.id) === patient);
 	}
 
-	private sharing(trait: Trait, key: string): Patient[] {
-		const lookup = this.byTrait.get(trait) ?? new Lookup(this.all, (each) => heldKeys(each)(trait));
-		this.byTrait.set(trait, lookup);
+	private sharing(among: 'all' | 'undated', trait: Trait, key: string): Patient[] {
+		const name = `${among} ${trait}`;
+		const lookup =
+			this.lookups.get(name) ?? new Lookup(this[among], (each) => heldKeys(each)(trait));
+		this.lookups.set(name, lookup);
 		return lookup.get(key);
 	}
 

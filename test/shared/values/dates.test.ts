@@ -10,6 +10,7 @@ import {
 	parseInstant,
 	parseRangeEnd,
 	parseRangeStart,
+	writtenDay,
 } from '../../../nodes/shared/values/dates';
 import { seededRandom } from '../../support/random';
 import { reads, refuses } from './examples';
@@ -245,4 +246,13 @@ describe('London time for a message', () => {
 	reads(londonTime, 'Thu 1 Jul 2027, 09:00', ['2027-07-01T08:00:00Z']);
 	reads(londonTime, 'Fri 15 Jan 2027, 09:00', ['2027-01-15T09:00:00Z']);
 	reads(londonTime, null, [null, undefined, '', 'soon', 5]);
+});
+
+it.each([
+	['1985-04-03', '3 Apr 1985'],
+	['2028-02-29', '29 Feb 2028'],
+	['2027-02-29', null],
+	['2027-13-01', null],
+])('writes the day %s as %s', (day, written) => {
+	expect(writtenDay(day)).toBe(written);
 });
