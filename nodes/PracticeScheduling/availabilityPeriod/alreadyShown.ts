@@ -1,8 +1,8 @@
 import type { ApiClient } from '../../shared/api/client';
 import { DAY_MS } from '../../shared/api/windows';
-import { timestamp } from '../../shared/values/dates';
 import type { AgendaItem } from '../../shared/model/records/scheduling';
 import type { Call } from '../../shared/routing/operation';
+import { timestamp } from '../../shared/values/dates';
 import type { Span } from '../../shared/verdicts/diary';
 import { cover } from '../../shared/verdicts/diary';
 import { agendaEntries, spanOf } from '../guard/entries';

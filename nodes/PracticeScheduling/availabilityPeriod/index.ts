@@ -15,8 +15,8 @@ import { dayBegunBy, parseInstant } from '../../shared/values/dates';
 import { parseIds } from '../../shared/values/ids';
 import { isBlank, tidy } from '../../shared/values/text';
 import { skipDiaryChecks } from '../booking/fields';
-import { withDiaryLock } from '../guard/lock';
 import { roomId } from '../diary';
+import { withDiaryLock } from '../guard/lock';
 import { isAlreadyShown } from './alreadyShown';
 import { checkRecurrence, completeRecurrence, datesToSkip, recurrence } from './recurrence';
 

@@ -3,12 +3,12 @@ import type { IDataObject } from 'n8n-workflow';
 import type { CallOf, Output } from '../../shared/routing/operation';
 import { present } from '../../shared/routing/operation';
 import { bookingEntries } from '../guard/entries';
+import { readForGuard } from '../guard/reading';
+import { rehearseLeaving } from '../guard/rehearsal';
 import { checkStillToCome, PAST_OPTION } from './checks';
 import { isCanceled } from './choices';
 import { readBooking, readIfAllowed } from './expectedPatient';
 import type { cancelFields } from './fields';
-import { readForGuard } from '../guard/reading';
-import { rehearseLeaving } from '../guard/rehearsal';
 
 type Cancellation = CallOf<typeof cancelFields>;
 

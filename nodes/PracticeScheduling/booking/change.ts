@@ -6,13 +6,13 @@ import type { Booking } from '../../shared/model/records/scheduling';
 import { checkAfter } from '../../shared/routing/checks';
 import type { CallOf } from '../../shared/routing/operation';
 import { epochMs } from '../diary';
+import { admit, isGuarded } from '../guard';
+import { holdsTime, spanOf, wantedEntry } from '../guard/entries';
 import { checkNotPast, checkStillToCome } from './checks';
 import { isCanceled } from './choices';
 import { consequences } from './consequences';
 import { readBooking, readIfAllowed } from './expectedPatient';
 import type { changeFields } from './fields';
-import { admit, isGuarded } from '../guard';
-import { holdsTime, spanOf, wantedEntry } from '../guard/entries';
 import type { Visit } from './variants';
 import { leftOpen, serviceOf, variantOf } from './variants';
 
@@ -40,18 +40,16 @@ function isMadeInPerson({ is_remote, location_id }: Visit): boolean {
 
 /** The booking as it stands, unless the change is the same whatever that is. */
 export async function readIfItMatters(call: Change): Promise<Booking | undefined> {
-	const { start_time, end_time, clinician_id, service_id, service_variant_id, status } =
-		call.values;
+	const { values, settings } = call;
+	const { start_time, end_time, clinician_id, service_id, service_variant_id, status } = values;
 	const hasConsequences =
-		start_time || clinician_id || service_variant_id || isMadeInPerson(call.values);
+		start_time || clinician_id || service_variant_id || values.is_remote === false;
 	const mayTakeTime = isGuarded(call) && (end_time || service_id);
-	if (hasConsequences || mayTakeTime || call.settings.expectedPatientId) {
-		return await readBooking(call);
-	}
-	if (!isGuarded(call) || !status || !holdsTime(status)) return undefined;
+	if (hasConsequences || mayTakeTime || settings.expectedPatientId) return await readBooking(call);
 
-	// A status could bring a canceled visit back. A client that only checks patients in cannot tell.
-	return await readIfAllowed(call);
+	// These matter only to a remote or a canceled visit, so they need no scope for reading.
+	const mayRevive = isGuarded(call) && status && holdsTime(status);
+	return mayRevive || isMadeInPerson(values) ? await readIfAllowed(call) : undefined;
 }
 
 /** The visit as the change would leave it. */

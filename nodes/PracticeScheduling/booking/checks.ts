@@ -4,9 +4,9 @@ import type { Booking } from '../../shared/model/records/scheduling';
 import { checkAfter } from '../../shared/routing/checks';
 import { londonTime } from '../../shared/values/dates';
 import { epochMs, MINUTE_MS } from '../diary';
+import { spanOf } from '../guard/entries';
 import { checkExtraFields } from './expectedPatient';
 import type { changeFields, createFields } from './fields';
-import { spanOf } from '../guard/entries';
 import type { Visit } from './variants';
 
 /** `$now`, for a patient who walks in, has just passed by the time it is checked. */

@@ -2,11 +2,11 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { Slot } from '../../shared/model/records/scheduling';
 import type { CallOf } from '../../shared/routing/operation';
-import { checkNotPast } from './checks';
-import type { createFields } from './fields';
 import { admit, isGuarded } from '../guard';
 import { wantedEntry } from '../guard/entries';
 import { newVisitId } from '../guard/rehearsal';
+import { checkNotPast } from './checks';
+import type { createFields } from './fields';
 import { nextFreeSlot } from './nextFreeSlot';
 import { asMeant } from './ownVariant';
 import type { Visit } from './variants';

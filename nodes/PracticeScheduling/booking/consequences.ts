@@ -1,5 +1,4 @@
 import type { ApiClient } from '../../shared/api/client';
-
 import { epochMs, later } from '../diary';
 import type { VisitCall } from './ownVariant';
 import { withOwnVariant } from './ownVariant';

@@ -2,10 +2,10 @@ import type { Booking } from '../../shared/model/records/scheduling';
 import type { Call, CallOf } from '../../shared/routing/operation';
 import { inTurn } from '../../shared/routing/turns';
 import type { Contest } from '../../shared/routing/writes';
+import { withDiaryLock } from '../guard/lock';
 import { readIfItMatters, visitAfter } from './change';
 import { findEarlierBooking } from './earlierBooking';
 import type { changeFields, createFields } from './fields';
-import { withDiaryLock } from '../guard/lock';
 import { isSlotGone } from './nextFreeSlot';
 import { clinicianOf } from './variants';
 

@@ -6,10 +6,10 @@ import { isOwnRecord } from '../../shared/routing/once/repeats';
 import type { CallOf } from '../../shared/routing/operation';
 import { timestamp } from '../../shared/values/dates';
 import { epochMs } from '../diary';
+import { idOf } from '../guard/entries';
+import { ownVisitsInTheWay } from '../guard/refusal';
 import { belongsTo } from './expectedPatient';
 import type { createFields } from './fields';
-import { ownVisitsInTheWay } from '../guard';
-import { idOf } from '../guard/entries';
 import { clinicianOf, serviceOf } from './variants';
 
 type NewBooking = CallOf<typeof createFields>;

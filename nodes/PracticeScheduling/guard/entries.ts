@@ -4,9 +4,9 @@ import { stringOf } from '../../shared/model/json';
 import { ownerIds } from '../../shared/model/owners';
 import type { AgendaItem, Booking, Slot } from '../../shared/model/records/scheduling';
 import type { Entry, Span } from '../../shared/verdicts/diary';
-import { epochMs } from '../diary';
 import { RECALL_STATUSES } from '../booking/choices';
 import type { Visit } from '../booking/variants';
+import { epochMs } from '../diary';
 
 /** So that one request covers a visit, with the days around it. */
 export const LONGEST_VISIT_DAYS = 31;

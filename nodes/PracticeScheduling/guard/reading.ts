@@ -4,10 +4,15 @@ import { readLists } from '../../shared/api/pages';
 import { DAY_MS } from '../../shared/api/windows';
 import { API } from '../../shared/model/api';
 import type { AgendaItem } from '../../shared/model/records/scheduling';
+import type { Call } from '../../shared/routing/operation';
 import { timestamp } from '../../shared/values/dates';
 import type { Entry, Span } from '../../shared/verdicts/diary';
+import { Diary } from '../../shared/verdicts/diary';
 import { dayOf } from '../diary';
 import { agendaEntries, bookingEntries, SKIP_OPTION } from './entries';
+import { rehearsalOf } from './rehearsal';
+
+export type GuardedCall = Call<object, { skipDiaryChecks?: boolean; onlyFreeSlot?: boolean }>;
 
 /** With the days on either side, and a change of the clocks, it fits one request for an agenda. */
 export const LONGEST_READING_MS = (API.agenda.list.windowDays - 5) * DAY_MS;
@@ -73,4 +78,17 @@ export async function readEntries(
 		patientId ? readOwnVisits(api, patientId, { start, end: span.end }) : [],
 	]);
 	return [...agenda, ...own];
+}
+
+/** As the API has it now, with what a dry run has done to it so far. */
+export async function readDiary(
+	call: GuardedCall,
+	visit: Entry,
+	span: Span,
+	since?: number,
+): Promise<Diary> {
+	const entries = call.settings.skipDiaryChecks
+		? []
+		: await readEntries(call.api, visit, span, since);
+	return new Diary(entries, rehearsalOf(call));
 }

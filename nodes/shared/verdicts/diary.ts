@@ -88,11 +88,15 @@ export class Diary {
 	}
 }
 
-function startOnOneDay(a: Span, b: Span): boolean {
-	const [first, second] = [a, b].map(({ start }) =>
-		DateTime.fromMillis(start, { zone: CLINIC_ZONE }).toISODate(),
-	);
-	return first === second;
+let lastDay: Span = { start: 0, end: 0 };
+
+/** It is remembered, since zones are slow and the times asked about come in runs. */
+function londonDayAround(time: number): Span {
+	if (time < lastDay.start || time >= lastDay.end) {
+		const start = DateTime.fromMillis(time, { zone: CLINIC_ZONE }).startOf('day');
+		lastDay = { start: start.toMillis(), end: start.plus({ days: 1 }).toMillis() };
+	}
+	return lastDay;
 }
 
 /** May this visit be here? It is never in its own way, so a visit that moves keeps its id. */
@@ -102,16 +106,17 @@ export function obstacleTo(visit: Entry, diary: Diary): Obstacle | undefined {
 	if (end <= start) return undefined;
 
 	const isOtherVisit = ({ kind, id }: Entry): boolean => kind === 'visit' && id !== visit.id;
+	const day = londonDayAround(start);
 	const isSameService = (other: Entry): boolean =>
 		isOtherVisit(other) &&
 		serviceId !== undefined &&
 		heldUntil === undefined &&
 		other.serviceId === serviceId &&
-		startOnOneDay(other, visit);
-	const nearby = { start: start - 2 * DAY_MS, end: start + 2 * DAY_MS };
+		other.start >= day.start;
+
 	const taken = { start: heldUntil ?? start, end };
 	const looks = [
-		['sameService', patientId, nearby, isSameService],
+		['sameService', patientId, day, isSameService],
 		['leave', clinicianId, taken, ({ kind }: Entry): boolean => kind === 'leave'],
 		['patientBusy', patientId, taken, isOtherVisit],
 		['clinicianBusy', clinicianId, taken, isOtherVisit],
@@ -147,10 +152,21 @@ export function workingStarts(visit: Entry, diary: Diary, within: Span): number[
 /** Those of `starts` at which nothing is in the visit's way and that are nearest its own, in order. */
 export function nearestFree(visit: Entry, diary: Diary, starts: number[], count: number): number[] {
 	const distance = (start: number): number => Math.abs(start - visit.start);
-	const free: number[] = [];
-	for (const start of [...new Set(starts)].sort((a, b) => distance(a) - distance(b) || a - b)) {
-		const moved = { ...visit, start, end: start + visit.end - visit.start, heldUntil: undefined };
-		if (!obstacleTo(moved, diary) && free.push(start) === count) break;
-	}
-	return free.sort((a, b) => a - b);
+	const isFree = (start: number): boolean =>
+		!obstacleTo(
+			{ ...visit, start, end: start + visit.end - visit.start, heldUntil: undefined },
+			diary,
+		);
+	const firstFree = (inOrder: number[]): number[] => {
+		const free: number[] = [];
+		for (const start of inOrder) if (isFree(start) && free.push(start) === count) break;
+		return free;
+	};
+	const all = [...new Set(starts)].sort((a, b) => a - b);
+	const before = all.filter((start) => start < visit.start).reverse();
+	const after = all.filter((start) => start >= visit.start);
+	return [...firstFree(before), ...firstFree(after)]
+		.sort((a, b) => distance(a) - distance(b) || a - b)
+		.slice(0, count)
+		.sort((a, b) => a - b);
 }

@@ -17,6 +17,9 @@ export interface RowVisit {
 /** How far from a refused row's time free ones are looked for. */
 const NEARBY_MS = 5 * DAY_MS;
 
+/** A sheet with more clashes is wrong as a whole, and looking for free times would only slow it. */
+const MAX_ROWS_WITH_TIMES = 200;
+
 const BETWEEN_ROWS = {
 	sameService: 'The patient has this service on the same day in',
 	patientBusy: 'The patient has an overlapping visit in',
@@ -39,10 +42,16 @@ async function readAgendas(api: ApiClient, visits: Entry[]): Promise<Entry[]> {
 	return agendas.flat();
 }
 
-function problem(visit: Entry, diary: Diary, { kind }: Obstacle, found: string): string {
+/** With a diary, it names the nearest free times. */
+function problem(
+	visit: Entry,
+	diary: Diary | undefined,
+	{ kind }: Obstacle,
+	found: string,
+): string {
 	if (kind === 'noClinician') return `${found}. Give it one, or ${SKIP_OPTION}.`;
-	const times = offer(visit, diary, workingStarts(visit, diary, around(visit)));
-	return `${found}. ${times}. To book it all the same, ${SKIP_OPTION}.`;
+	const times = diary ? [offer(visit, diary, workingStarts(visit, diary, around(visit)))] : [];
+	return [found, ...times, `To book it all the same, ${SKIP_OPTION}.`].join('. ');
 }
 
 /** Ends the rows that the diary has no room for. Of two that clash, neither is known to be right. */
@@ -61,6 +70,7 @@ export async function endClashes(
 	const rowsById = new Map(rivals.map(({ row, entry }) => [entry.id, row]));
 	for (const { entry } of rivals) diary.put(entry);
 
+	let refused = 0;
 	visits.forEach(({ row, entry }, at) => {
 		const obstacle = withDiary[at] ?? obstacleTo(entry, diary);
 		if (!obstacle) return;
@@ -70,7 +80,7 @@ export async function endClashes(
 		const found = isRows ? `${BETWEEN_ROWS[kind]} ${rival}` : inTheWay(obstacle);
 		row.end(
 			kind === 'noClinician' ? 'rejected' : 'conflict',
-			problem(entry, diary, obstacle, found),
+			problem(entry, ++refused <= MAX_ROWS_WITH_TIMES ? diary : undefined, obstacle, found),
 		);
 	});
 }

@@ -80,3 +80,16 @@ it('books a video variant as remote', async () => {
 
 	expect(clinic.data.bookings.all()).toMatchObject([{ is_remote: true }]);
 });
+
+it('settles a sheet of 1,000 clashing rows in seconds of processor time', async () => {
+	const { bookings } = await useRegistered();
+	const rows = Array.from({ length: 1000 }, (_, row) => {
+		const day = new Date(Date.UTC(2032, 0, 1 + Math.floor(row / 10))).toISOString().slice(0, 10);
+		return ADAS_VISIT.replace('12/07/2032,09:30', `${day},${9 + (row % 10)}:00`);
+	});
+	const before = process.cpuUsage();
+	const { json } = await bookings([DIARY, ...rows], { options: { dryRun: true } });
+
+	expect(json.filter(({ outcome }) => outcome === 'conflict')).toHaveLength(1000);
+	expect(process.cpuUsage(before).user).toBeLessThan(15e6);
+});
