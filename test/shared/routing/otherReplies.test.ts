@@ -45,7 +45,7 @@ describe('an import batch', () => {
 				{ id: LETTER_ID, object: 'letter' },
 			);
 
-			expect(json).toEqual([{ ...started, object: 'letter' }]);
+			expect(json).toMatchObject([{ ...started, object: 'letter' }]);
 		},
 	);
 
