@@ -222,6 +222,46 @@ it.concurrent('so does one whose caller, itself a sub-workflow, has been deleted
 	}
 });
 
+it.concurrent.each([
+	['the workflow itself', 'all'],
+	['the workflow itself', 'none'],
+	['a sub-workflow', 'all'],
+	['a sub-workflow', 'none'],
+])(
+	"a failed sub-workflow's error workflow follows the run, in %s, saving %s of the failures",
+	async (place, saveDataErrorExecution) => {
+		const { clinic, trigger, places, seen } = await setUp();
+		const onError = await n8n.createWorkflow(
+			chain(node('errorTrigger'), dropKeys(), ...(await places[place]())),
+		);
+		if (isN8n2) await n8n.activate(onError);
+		const settings = { errorWorkflow: onError.id, saveDataErrorExecution };
+		const failing = await calling(
+			'once',
+			[node('stopAndError', { errorMessage: 'No' })],
+			{},
+			settings,
+		);
+		let runs = 0;
+		const next = async () => {
+			const index = runs++;
+			const find = async () => (await n8n.executions(onError))[index];
+			return seen((await until('the error workflow', find, 40_000)).succeeded());
+		};
+
+		await n8n.run(chain(trigger(), dropKeys(), failing));
+		expect(await next()).toEqual(TRIED);
+		await n8n.run(chain(node('manualTrigger'), dropKeys(), failing));
+		expect(await next()).toEqual(REAL);
+
+		const published = await n8n.activate(
+			chain(trigger({ pollTimes: pollEvery(3) }), dropKeys(), failing),
+		);
+		clinic.act.addPatient();
+		expect(await next().finally(async () => await n8n.deactivate(published))).toEqual(REAL);
+	},
+);
+
 it.concurrent('a test run stays one when it is retried', async () => {
 	const { clinic, trigger, work, seen } = await setUp();
 	const [write, read] = work();

@@ -94,13 +94,20 @@ function defaultStart(
 	return workflow.getStartNode(destinationNode?.nodeName)?.name;
 }
 
+/** For an error workflow that is the execution that failed, which n8n 1 notes only on its trigger. */
+function callerOf(data: IRunExecutionData | undefined): RelatedExecution | undefined {
+	if (data?.parentExecution) return data.parentExecution;
+	const [start] = Object.values(data?.resultData?.runData ?? {})[0] ?? [];
+	return (start ?? data?.executionData?.nodeExecutionStack[0])?.metadata?.parentExecution;
+}
+
 async function rootAbove(fields: ContextFields, caller: Caller): Promise<Caller> {
 	const { executionContext, executionId } = caller;
 	const parentId = executionContext?.parentExecutionId;
 	if (executionContext && !parentId) return caller;
 	// A caller that did not wait may have ended and been deleted, leaving only its own caller's id.
 	const saved = await fields.additionalData.getRunExecutionData(executionId);
-	const above = saved?.parentExecution ?? (parentId && { executionId: parentId });
+	const above = callerOf(saved) ?? (parentId && { executionId: parentId });
 	return above ? await rootAbove(fields, above) : caller;
 }
 
@@ -144,7 +151,7 @@ export async function readEditorRun(context: NodeContext): Promise<EditorRun | u
 	if (!workflow || !runExecutionData || !additionalData) {
 		return mode === 'manual' ? { ran: [], runData: {}, pinData: {} } : undefined;
 	}
-	const caller = runExecutionData.parentExecution;
+	const caller = callerOf(runExecutionData);
 	if (!caller) {
 		// A retry has a mode of its own, and keeps the source.
 		if ((runExecutionData.executionData?.runtimeData?.source ?? mode) !== 'manual')
