@@ -9,8 +9,8 @@ import {
 	standInsIn,
 } from '../values/standIns';
 
-// Swaps emails and phone numbers for stand-ins, and back. It goes by their look and not by a list
-// of fields, since they also turn up in notes, answers, cells and fields that are not specified.
+// Swaps emails and phone numbers for stand-ins, and back. Outside the API's contact fields it goes
+// by their look, since they also turn up in notes, answers, cells and fields that are not specified.
 
 const MAX_EMAILS = 10_000;
 
@@ -22,28 +22,42 @@ const standInOfNumber = new Map<string, string>();
 /** Those who are neither patients nor leads, as a record's `object` or as a key. */
 const PRACTICES_OWN =
 	/^(clinician|insurance_company|location|organization|staff_member)(s|_email|_phone\w*)?$/;
+const CONTACT_FIELD = /^(?:patient_)?(?:(email)|mobile|phone|phone_number)$/;
 const PHONE_KEY = /phone|mobile|landline|whatsapp|(^|[^a-z])(tel|mob|cell|sms|contact)([^a-z]|$)/i;
 const CODE_KEY = /nhs|(^|[^a-z])(chi|id|url)s?$|(invoice|member|patient|policy)\w* ?(number|no)$/i;
 
-const EMAIL = /(?<![\p{L}\p{N}._%+'-])[\p{L}\p{N}._%+'-]+@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
-const ID_OR_DATE = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d{4}-\d\d-\d\d(?!\d)/.source;
-/** A UK number, a UK mobile that a spreadsheet has robbed of its zero, or any with a calling code. */
+const EMAIL =
+	/(?<![\p{L}\p{N}._%+'’-])[\p{L}\p{N}._%+'’-]+(?:@|&#64;)[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
+
+/** What parts the digits of a number, whether it was typed, pasted or turned into HTML. */
+const GAP = /(?:[\p{Zs}\p{Pd}\p{Cf}\t−()./]|&(?:nbsp|thinsp|[nm]dash|#\d{2,4}|#x[\da-f]{2,4});)/u
+	.source;
+const GAPS = new RegExp(GAP, 'giu');
+const NEXT_DIGIT = `(?:${GAP}{0,3}\\d)`;
+const NO_NUMBER = [
+	/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/,
+	/(?:\d{4}-\d\d-\d\d|\b\d\d?\/\d\d?\/(?:\d\d){1,2})(?!\d)/,
+	/\b(?:nhs|chi)(?: n[a-z]+)?\W{0,3}\d{3} ?\d{3} ?\d{4}(?! ?\d)/,
+]
+	.map(({ source }) => source)
+	.join('|');
+/** A number may touch a word, but is no part of a code. */
+const START = /(?:(?<![\w+])|(?<=tel|phone|mob|mobile)|(?<=[a-z])(?=07|\+))/.source;
+const END = /(?:(?!\w)|(?<=\d{6})(?![a-f]*\d))/.source;
+const NOT_IN_A_FIGURE = /(?<![£$€]|\d[.,]|\w-)/.source;
+/** A UK number, one that a spreadsheet has robbed of its plus or its zero, or any with a calling code. */
 const NUMBER_IN_TEXT = new RegExp(
-	`${ID_OR_DATE}|(?<![\\w+])(${[
-		/(?:(?:\+|00)44[ .-]?(?:\(0\) ?|0)?|\(?0)[1-9]\d(?:[ ).-]{0,2}\d){7,8}/.source,
-		/^(?:44)?7\d{9}$/.source,
-		/(?:\+|00)[1-9](?:[ ().-]{0,2}\d){7,14}/.source,
-	].join('|')})(?!\\w)`,
-	'gi',
+	`${NO_NUMBER}|${START}(${[
+		`(?:(?:\\+|00|${NOT_IN_A_FIGURE})44${GAP}{0,3}(?:0${GAP}{0,2})?|\\(?0)[1-9]\\d${NEXT_DIGIT}{7,8}`,
+		`${NOT_IN_A_FIGURE}7[1-9]\\d\\d${NEXT_DIGIT}\\d\\d${NEXT_DIGIT}\\d\\d`,
+		`(?:\\+|00)[1-9]${NEXT_DIGIT}{7,14}`,
+	].join('|')})${END}`,
+	'giu',
 );
 /** Where the key says that it is one, a number may be mistyped and still be dialled. */
-const NUMBER_IN_PHONE_FIELD = new RegExp(
-	`${ID_OR_DATE}|(\\+?\\(?\\d(?:[ ().-]{0,2}\\d){5,})`,
-	'gi',
-);
+const NUMBER_IN_PHONE_FIELD = new RegExp(`${NO_NUMBER}|(\\+?\\(?\\d${NEXT_DIGIT}{5,})`, 'giu');
 
 function concealEmail(real: string): string {
-	if (standInsIn(real).length > 0) return real;
 	const standIn = standInEmail(digest(real.toLowerCase()));
 	emails.delete(standIn);
 	emails.set(standIn, real);
@@ -65,16 +79,28 @@ function concealNumber(real: string): string {
 }
 
 function concealText(text: string, key: string, country?: unknown): string {
-	const withoutEmails = text.replace(EMAIL, concealEmail);
+	const dialled = (number: string): string | null =>
+		storedE164(number, country) ?? storedE164(number.replace(GAPS, ''), country);
+	const swapNumber = (number: string): string => {
+		const standIn = concealNumber(dialled(number) ?? number);
+		return number.startsWith('+') ? standIn : standIn.replace('+44', '0');
+	};
+
+	const [isContactField, isEmail] = CONTACT_FIELD.exec(key) ?? [];
+	if (isContactField) {
+		if (replaceStandIns(text, () => '').trim() === '') return text;
+		return isEmail ? concealEmail(text) : swapNumber(text);
+	}
+
+	const withoutEmails = text.replace(EMAIL, (email) =>
+		standInsIn(email).length > 0 ? email : concealEmail(email),
+	);
 	const isPhoneField = PHONE_KEY.test(key);
 	if (!isPhoneField && CODE_KEY.test(key)) return withoutEmails;
 	const pattern = isPhoneField ? NUMBER_IN_PHONE_FIELD : NUMBER_IN_TEXT;
 	return withoutEmails.replace(pattern, (found, number?: string) => {
 		if (!number || standInsIn(number).length > 0) return found;
-		const real = storedE164(number, country);
-		if (!real && !isPhoneField && !number.startsWith('+')) return found;
-		const standIn = concealNumber(real ?? number);
-		return number.startsWith('+') ? standIn : standIn.replace('+44', '0');
+		return isPhoneField || number.startsWith('+') || dialled(number) ? swapNumber(number) : found;
 	});
 }
 

@@ -10,7 +10,7 @@ const ID_START = '7e577e57-0000-4000-8000-';
 const STAND_IN = new RegExp(
 	[
 		/test-[\da-f]{12}@example\.invalid/.source,
-		/(?<![\w+])(?:\+?44 ?|0)3069 ?990\d{3}(?!\w)/.source,
+		/(?<![\d+])(?:\+?44 ?|0)3069 ?990\d{3}(?!\d)/.source,
 		`${ID_START}[\\da-f]{12}`,
 	].join('|'),
 	'gi',

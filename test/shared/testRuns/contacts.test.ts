@@ -12,6 +12,17 @@ it.each([
 	['mob:07700900123/00447700900124', 'mob:NUMBER/NUMBER'],
 	['In France +33 6 39 98 12 34', 'In France NUMBER'],
 	['7700900123', 'NUMBER'],
+	[
+		'Call 07700\u00a0900\u202f123 or \u202a+44\u00a07700\u00a0900123',
+		'Call NUMBER or \u202aNUMBER',
+	],
+	['<p>07700&nbsp;900123, 020&#160;7946&ndash;0123</p>', '<p>NUMBER, NUMBER</p>'],
+	['020–7946–0123, 020 – 7946 0123 or 07700/900123', 'NUMBER, NUMBER or NUMBER'],
+	['On 7700 900124, 7700 900 124 or 7700900124.', 'On NUMBER, NUMBER or NUMBER.'],
+	['On 447700900125 or 44 20 7946 0123', 'On NUMBER or NUMBER'],
+	['Tel07700900126, tel02079460123, mum07700900126thanks', 'TelNUMBER, telNUMBER, mumNUMBERthanks'],
+	['On 01/02/2027 07700 900123', 'On 01/02/2027 NUMBER'],
+	['o’neill@example.com, ann&#64;example.com', 'EMAIL, EMAIL'],
 ])('conceals the contacts in the text "%s"', (text, expected) => {
 	expect(withMarks(concealContacts({ content: text }).content)).toBe(expected);
 });
@@ -23,10 +34,33 @@ it.each([
 	'01/02/2027 09:00',
 	'NHS number 999 000 0018',
 	'INV-0001234567',
+	'Hers is 721 234 5678, and his 4471234567',
+	'NHS no. 7212345678, CHI 0101851234',
+	'INV-7700900123, P0123456789 and 0123456789ab34',
+	'£7700900123, 7,700,900.12 and 0.7700900123',
+	'01/02/2027 – 03/02/2027, 0900–1700',
 	'0.123456789',
 	'Glucose +1.5 @ 2 h',
 ])('leaves the text "%s" as it is', (content) => {
 	expect(concealContacts({ content })).toEqual({ content });
+});
+
+it.each(['07700\u00a0900\u00a0123', '020–7946–0123', '07700  _  900 123 (mum)', 'oh 77 double oh'])(
+	'replaces all of a contact field that holds "%s"',
+	(value) => {
+		const number = expect.stringMatching(/^03069990\d{3}$/);
+
+		const shown = concealContacts({ mobile: value, phone: value, email: value, phone_number: '' });
+
+		expect(shown).toEqual({ mobile: number, phone: number, email: EMAIL, phone_number: '' });
+		expect(concealContacts(shown)).toEqual(shown);
+	},
+);
+
+it('knows a number however it is written, and its stand-in where that touches a word', () => {
+	const shown = concealContacts({ mobile: '07700–900126', content: 'Tel07700&nbsp;900126' });
+
+	expect(revealContacts(shown)).toEqual({ mobile: '+447700900126', content: 'Tel+447700900126' });
 });
 
 it('goes by the key where a value could be either', () => {
