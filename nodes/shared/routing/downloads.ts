@@ -7,6 +7,7 @@ import type { Field } from '../fields/field';
 import { outputBinaryField } from '../fields/files';
 import type { Endpoint } from '../model/endpoint';
 import type { FileRecord } from '../model/records/documents';
+import { isStandInId } from '../values/standIns';
 import type { RunContext } from './inputItem';
 import type { Call, Declaration, Output } from './operation';
 import { operation, present } from './operation';
@@ -15,6 +16,12 @@ import { fetchRecord } from './reads';
 const MAX_INSPECTED_BYTES = 10 * 1024 * 1024;
 
 function whyNoFile(record: FileRecord): Failure {
+	if (isStandInId(record.id)) {
+		return new Failure(
+			'The test run stored no such file, so there is nothing to download',
+			"This run began with a test event. To try this step, switch on 'Live Test' in the trigger.",
+		);
+	}
 	if (record.status === 'processing') {
 		return new Failure(
 			'The file is still being generated',

@@ -136,11 +136,11 @@ export class NodeRun {
 			skipSslCertificateValidation: allowUnauthorizedCerts === true,
 		};
 		const signal = this.context.getExecutionCancelSignal();
-		const client = new (this.inTestRun ? TestRunClient : ApiClient)(
-			httpOf(this.context, network),
-			account,
-			actionRetryPolicy(signal, Number(timeout) || undefined, jobOf(this.context)),
-		);
+		const http = httpOf(this.context, network);
+		const policy = actionRetryPolicy(signal, Number(timeout) || undefined, jobOf(this.context));
+		const client = this.inTestRun
+			? new TestRunClient(this.inTestRun.testRun, http, account, policy)
+			: new ApiClient(http, account, policy);
 		this.clients.set(account.fingerprint, client);
 		return client;
 	}

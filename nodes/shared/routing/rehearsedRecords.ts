@@ -1,73 +1,126 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { ApiClient } from '../api/client';
 import { Failure, settle } from '../api/failure';
+import { listUntilRead } from '../lookup/listing';
+import { recordNames } from '../lookup/recordNames';
+import { offersOf } from '../lookup/variants';
 import { API } from '../model/api';
-import type { Endpoint, PathIds } from '../model/endpoint';
-import { idNames, pathTo } from '../model/endpoint';
+import type { Endpoint } from '../model/endpoint';
+import { idNames } from '../model/endpoint';
 import { isRecord, recordOf, stringOf } from '../model/json';
+import { contactNumber } from '../model/people';
 import { asSent } from '../model/shape';
 import { keepUnstored } from '../testRuns/unstored';
+import type { TestRun } from '../testRuns/verdict';
 import type { Call } from './operation';
 import { present } from './operation';
 
 // In a test run, the nodes after a write expect its record and not only its request.
 
-/** What a booking's request names by id, and its record holds whole. */
-const IN_A_BOOKING = {
-	patient: API.patients.get,
-	clinician: API.clinicians.get,
-	location: API.locations.get,
-	service: API.services.get,
-};
-
-/** A client lasts for one node run, so its items share what they read. */
-const readings = new WeakMap<ApiClient, Map<string, IDataObject>>();
-
-/** The write itself does not need this scope, so a record that cannot be read is left empty. */
-async function read(api: ApiClient, endpoint: Endpoint, ids: PathIds): Promise<IDataObject> {
-	const known = readings.get(api) ?? new Map<string, IDataObject>();
-	readings.set(api, known);
-	const path = pathTo(endpoint, ids);
-	if (!known.has(path)) {
-		const reply = await settle(async () => await api.send({ endpoint, ids }));
-		known.set(path, reply instanceof Failure ? {} : asSent(recordOf(reply.body)));
-	}
-	return known.get(path) ?? {};
-}
+/** What a request names by id, and its record holds whole. */
+const HELD_WHOLE = new Map<object, string[]>([
+	[API.bookings, ['patient', 'clinician', 'location', 'service']],
+	[API.connections, ['patient', 'organization']],
+	[API.leads, ['clinician', 'service', 'stage']],
+]);
 
 function resourceOf(endpoint: Endpoint): Record<string, Endpoint | undefined> {
 	const resources: Array<Record<string, Endpoint>> = Object.values(API);
 	return resources.find((resource) => Object.values(resource).includes(endpoint)) ?? {};
 }
 
-async function bookingParts(api: ApiClient, body: IDataObject): Promise<IDataObject> {
+/** The write itself needs no scope to read these, so one that cannot be read has only its id. */
+async function related({ api, ids }: Call, key: string, id: string): Promise<IDataObject> {
+	return { ...asSent((await recordNames(api).record(key, id, ids)) ?? {}), id };
+}
+
+async function variant({ api }: Call, id: string): Promise<IDataObject> {
+	const services = await settle(async () => await listUntilRead(api, API.services.list));
+	const offers = services instanceof Failure ? [] : services.flatMap(offersOf);
+	return { ...asSent(offers.find((offer) => offer.id === id)?.variant ?? {}), id };
+}
+
+async function partsOf(call: Call, resource: object, fields: IDataObject): Promise<IDataObject> {
 	const parts: IDataObject = {};
-	for (const [name, endpoint] of Object.entries(IN_A_BOOKING)) {
-		const id = stringOf(body[`${name}_id`]);
-		if (id) parts[name] = { ...(await read(api, endpoint, { [`${name}_id`]: id })), id };
+	for (const name of HELD_WHOLE.get(resource) ?? []) {
+		const key = `${name}_id`;
+		const id = stringOf(fields[key]);
+		if (key in fields) parts[name] = id ? await related(call, key, id) : null;
 	}
+	const variantId = stringOf(fields.service_variant_id);
+	if (variantId) parts.service_variants = [await variant(call, variantId)];
+	if (parts.stage) parts.is_lost = recordOf(parts.stage).is_lost_stage === true;
 	return parts;
 }
 
-async function recordAfter(call: Call, body: IDataObject): Promise<IDataObject> {
-	const { api, ids, operation } = call;
-	const { endpoint } = operation;
-	const resource = resourceOf(endpoint);
-	const changes = {
-		...body,
-		...(resource === API.bookings && (await bookingParts(api, body))),
-		...(endpoint === API.bookings.cancel && { status: 'canceled' }),
+/** What the API works out from a person's other fields. */
+function derivedOfPerson(person: IDataObject, changes: IDataObject): IDataObject {
+	const isChanged = (keys: RegExp): boolean => Object.keys(changes).some((key) => keys.test(key));
+	const name = [person.title, person.first_name, person.last_name].flatMap(
+		(part) => stringOf(part) ?? [],
+	);
+	return {
+		...(isChanged(/^(title|first_name|last_name)$/) && { display_name: name.join(' ') }),
+		...(isChanged(/^(mobile|phone)/) && {
+			phone_number: contactNumber({ ...person, id: '', phone_number: null }),
+		}),
 	};
-	if (endpoint !== resource.update && endpoint !== resource.cancel) {
-		return keepUnstored({ ...ids, ...changes });
+}
+
+async function changesTo(
+	stored: IDataObject,
+	call: Call,
+	fields: IDataObject,
+): Promise<IDataObject> {
+	const { endpoint } = call.operation;
+	const resource = resourceOf(endpoint);
+	const isPerson = resource === API.patients || resource === API.leads;
+	return {
+		...(endpoint === API.bookings.create && { status: 'confirmed' }),
+		...fields,
+		...(await partsOf(call, resource, fields)),
+		...(isPerson && derivedOfPerson({ ...stored, ...fields }, fields)),
+		...(endpoint === API.bookings.cancel && {
+			status: stringOf(stored.status)?.includes('recall') ? 'recall_canceled' : 'canceled',
+		}),
+	};
+}
+
+/** A record with a file has an import batch, in which that file has already succeeded. */
+function created({ operation }: Call, fields: IDataObject): IDataObject {
+	const record = keepUnstored(fields);
+	if (!fields.file_url && !fields.file_base64 && !fields.attachments) return record;
+	const batch = keepUnstored({
+		resource_type: /test_result|letter|lead/.exec(operation.endpoint.path)?.[0],
+		total_count: 1,
+		completed_count: 1,
+		failed_count: 0,
+		items: [{ position: 0, status: 'succeeded', created_resource_id: record.id }],
+	});
+	return Object.assign(record, { remote_file_import_batch_id: batch.id });
+}
+
+async function recordAfter(testRun: TestRun, call: Call, body: IDataObject): Promise<IDataObject> {
+	const { ids, operation } = call;
+	const { update, cancel } = resourceOf(operation.endpoint);
+	if (operation.endpoint !== update && operation.endpoint !== cancel) {
+		return created(call, await changesTo({}, call, { ...ids, ...body }));
 	}
-	const stored = resource.get && (await read(api, resource.get, ids));
-	return { ...stored, ...changes, id: Object.values(ids).at(-1) };
+	const key = idNames(operation.endpoint).at(-1) ?? '';
+	const id = ids[key] ?? '';
+	const earlier = testRun.changes.get(id);
+	const stored = { ...(await related(call, key, id)), ...earlier };
+	const changes = await changesTo(stored, call, body);
+	testRun.changes.set(id, { ...earlier, ...changes });
+	return { ...stored, ...changes };
 }
 
 /** A dry run's item, with what the real write would have output as far as that can be known. */
-export async function withRehearsedRecord(call: Call, item: IDataObject): Promise<IDataObject> {
+export async function withRehearsedRecord(
+	testRun: TestRun,
+	call: Call,
+	item: IDataObject,
+): Promise<IDataObject> {
 	if (item.dry_run !== true) return item;
 	const { endpoint } = call.operation;
 	if (item.outcome === 'created') {
@@ -75,5 +128,5 @@ export async function withRehearsedRecord(call: Call, item: IDataObject): Promis
 		return { ...item, [idName]: keepUnstored({}).id };
 	}
 	if (!('path' in item) || !isRecord(item.body)) return item;
-	return { ...present(call, await recordAfter(call, item.body)).json, ...item };
+	return { ...present(call, await recordAfter(testRun, call, item.body)).json, ...item };
 }

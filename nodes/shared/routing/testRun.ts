@@ -64,7 +64,7 @@ export class NodeInTestRun {
 	private holders?: Map<string, IDataObject>;
 
 	constructor(
-		private readonly testRun: TestRun,
+		readonly testRun: TestRun,
 		private readonly context: RunContext,
 		private readonly operation: Operation,
 	) {}
@@ -93,7 +93,7 @@ export class NodeInTestRun {
 		const concealed: INodeExecutionData[] = [];
 		for (const item of items) {
 			const call = this.calls.get(Number(recordOf(item.pairedItem).item));
-			const json = call ? await withRehearsedRecord(call, item.json) : item.json;
+			const json = call ? await withRehearsedRecord(this.testRun, call, item.json) : item.json;
 			concealed.push({ ...item, json: concealContacts(json) });
 		}
 		return concealed;

@@ -8,6 +8,8 @@ import { executionOf, readEditorRun } from './n8nInternals';
 export interface TestRun {
 	/** The items that the editor brought to it, which may be older than this process. */
 	givenItems(): IDataObject[];
+	/** What this execution would have changed in each record so far, by the record's id. */
+	changes: Map<string, IDataObject>;
 }
 
 /** Whatever name the package is installed under. */
@@ -43,7 +45,7 @@ async function judge(context: NodeContext): Promise<TestRun | undefined> {
 	if (!run || !beganWithTestEvent(run)) return undefined;
 	const givenItems = (): IDataObject[] =>
 		Object.keys({ ...run.pinData, ...run.runData }).flatMap((name) => itemsOf(run, name));
-	return { givenItems };
+	return { givenItems, changes: new Map() };
 }
 
 /** The test run that a node is part of, if it is. All nodes of an execution get one answer. */

@@ -11,6 +11,8 @@ import { patientTrigger, PINNED_EVENT, tryOut } from './editor';
 const ANN = { first_name: 'Ann', email: 'ann@example.com', mobile: '07700900321' };
 const STAND_IN_EMAIL = expect.stringMatching(/@example\.invalid$/);
 const STAND_IN_ID = expect.stringMatching(/^7e577e57-/);
+const LAST_ID = byId('={{ $json.id }}');
+const FILE = { fileSource: 'url', fileUrl: 'https://files.example.com/a.pdf' };
 const REAL = /ann@example|700\s?900\s?321/;
 
 async function useAnn() {
@@ -18,8 +20,13 @@ async function useAnn() {
 	rig.clock.advance(DAY);
 	const ann = rig.clinic.act.addPatient(ANN);
 	rig.clock.advance(2000);
+	return { ...rig, ann };
+}
+
+async function useAnnsEvent() {
+	const rig = await useAnn();
 	const [event] = (await tryOut(rig.credentials, [], { pinned: null })).first;
-	return { ...rig, ann, event };
+	return { ...rig, event };
 }
 
 describe('a run from a test event', () => {
@@ -53,7 +60,7 @@ describe('a run from a test event', () => {
 		['email', { email: '={{ $json.email }}' }],
 		['number', { phoneNumber: '={{ $json.phone_number }}' }],
 	])('finds the patient by the stand-in for their %s, after a restart too', async (_, detail) => {
-		const { credentials, ann, event } = await useAnn();
+		const { credentials, ann, event } = await useAnnsEvent();
 		const find = [step('patient.find', detail)];
 		let restarted: typeof tryOut;
 		const { afterAll: original } = globalThis;
@@ -71,21 +78,20 @@ describe('a run from a test event', () => {
 
 	it('goes on with the records that it did not create', async () => {
 		const { credentials, sent, clinic } = await useAnn();
-		const id = byId('={{ $json.id }}');
 		const start = stamp(Math.ceil(clinic.now() / DAY + 400) * DAY + DAY / 2);
 
 		const { error, first } = await tryOut(credentials, [
 			step('patient.create', {
 				additionalFields: { firstName: 'Bea', lastName: 'New', email: 'bea@example.com' },
 			}),
-			step('patient.get', { patientId: id }),
+			step('patient.get', { patientId: LAST_ID }),
 			step('booking.create', {
-				patientId: id,
+				patientId: LAST_ID,
 				serviceVariantId: byId(SEED.variants.consultation),
 				startTime: start,
 				additionalFields: { clinicianId: byId(SEED.clinicians.okafor) },
 			}),
-			step('booking.cancel', { bookingId: id }),
+			step('booking.cancel', { bookingId: LAST_ID }),
 			step('note.getAll', { filters: { patientId: byId('={{ $json.patient_id }}') } }),
 		]);
 
@@ -105,7 +111,7 @@ describe('a run from a test event', () => {
 	});
 
 	it('shows a record as its update would leave it', async () => {
-		const { credentials, ann, event } = await useAnn();
+		const { credentials, ann, event } = await useAnnsEvent();
 		const update = step('patient.update', {
 			patientId: byId(ann.id),
 			updateFields: { lastName: 'Wed' },
@@ -114,6 +120,100 @@ describe('a run from a test event', () => {
 		const { first } = await tryOut(credentials, [update]);
 
 		expect(first[1]).toMatchObject({ id: ann.id, last_name: 'Wed', email: event.email });
+		expect(first[1].display_name).toMatch(/Ann Wed$/);
+	});
+
+	it("shows a lead's new stage, to its later nodes but not to the next run", async () => {
+		const { credentials } = await useAnn();
+		const leadId = byId(SEED.leads.website);
+		const get = step('lead.get', { leadId });
+		const updateFields = { stageId: byId(SEED.stages.contacted) };
+
+		const { first } = await tryOut(credentials, [
+			get,
+			step('lead.update', { leadId, updateFields }),
+			get,
+		]);
+
+		const [, before, updated, after] = first.map(({ stage_name }) => stage_name);
+		expect([updated, after]).toEqual(['Contacted', 'Contacted']);
+		expect(before).not.toBe('Contacted');
+		expect((await tryOut(credentials, [get])).first[1].stage_name).toBe(before);
+	});
+
+	it.each(['new', 'stored'])('cancels a %s visit at the time that it moved it to', async (kind) => {
+		const { credentials, clinic, ann, run } = await useAnn();
+		const noon = (days: number) => stamp(Math.ceil(clinic.now() / DAY + days) * DAY + DAY / 2);
+		const book = step('booking.create', {
+			patientId: byId(ann.id),
+			serviceVariantId: byId(SEED.variants.consultation),
+			startTime: noon(400),
+		});
+		const stored = kind === 'stored' && (await run(book)).json[0];
+
+		const { error, first } = await tryOut(credentials, [
+			stored ? step('booking.get', { bookingId: byId(stored.id as string) }) : book,
+			step('booking.update', { bookingId: LAST_ID, updateFields: { startTime: noon(407) } }),
+			step('booking.cancel', { bookingId: LAST_ID }),
+		]);
+
+		const [, booked, moved, canceled] = first;
+		expect(error).toBeUndefined();
+		expect(booked).toMatchObject({
+			status: 'confirmed',
+			service_variant_id: SEED.variants.consultation,
+			service_variant_name: 'GP consultation',
+		});
+		expect(canceled).toMatchObject({ id: booked.id, status: 'canceled', start_time: noon(407) });
+		expect(canceled.summary).toContain(moved.start_time_london);
+	});
+
+	it('names real records beside those that it did not create', async () => {
+		const { credentials, clinic, ann } = await useAnn();
+		const list = clinic.data.lists.get(SEED.lists.fluClinic);
+
+		const { first } = await tryOut(credentials, [
+			step('patient.create', { additionalFields: { firstName: 'Bea', lastName: 'New' } }),
+			step('listMember.add', { listId: byId(list.id), patientId: LAST_ID }),
+			step('list.create', { additionalFields: { name: 'Recalls' } }),
+			step('listMember.add', { listId: LAST_ID, patientId: byId(ann.id) }),
+		]);
+
+		expect(first[2].summary).toContain(`List: ${list.name}; Patient: Bea New`);
+		expect(first[4].summary).toMatch(/List: Recalls; Patient: .*Ann /);
+	});
+
+	it.each(['letter.create', 'letter.createMany', 'testResult.create', 'testResult.createMany'])(
+		'finds the import of %s finished',
+		async (operation) => {
+			const { credentials, ann } = await useAnn();
+			const importBatchId = byId('={{ $json.remote_file_import_batch_id }}');
+
+			const { error, first } = await tryOut(credentials, [
+				step(operation, { patientId: byId(ann.id), title: 'Scan', ...FILE }),
+				step('importBatch.wait', { importBatchId }),
+			]);
+
+			expect(error).toBeUndefined();
+			expect(first[2]).toMatchObject({ id: first[1].id, patient_id: ann.id });
+		},
+	);
+
+	it.each([
+		[
+			step('letter.create', { patientId: byId(SEED.patients.sian), ...FILE }),
+			step('letter.download', { letterId: LAST_ID }),
+		],
+		[
+			step('report.create', { additionalFields: { reportType: 'bookings' } }),
+			step('file.download', { fileId: LAST_ID }),
+		],
+	])('says that it stored no file to download, %#', async (create, download) => {
+		const { credentials } = await useAnn();
+
+		const { error } = await tryOut(credentials, [create, download]);
+
+		expect(error.message).toContain('The test run stored no such file');
 	});
 
 	it.each(['stopWorkflow', 'continueRegularOutput'] as const)(
@@ -163,7 +263,7 @@ describe('a run from a test event', () => {
 
 describe('a real run', () => {
 	it('stores no stand-in, and looks nobody up by one', async () => {
-		const { run, sent, event, ann } = await useAnn();
+		const { run, sent, event, ann } = await useAnnsEvent();
 		const update = (updateFields: object) =>
 			step('patient.update', { patientId: byId(ann.id), updateFields });
 		const steps = [
