@@ -97,6 +97,8 @@ function defaultStart(
 /** For an error workflow that is the execution that failed, which n8n 1 notes only on its trigger. */
 function callerOf(data: IRunExecutionData | undefined): RelatedExecution | undefined {
 	if (data?.parentExecution) return data.parentExecution;
+	// The editor may run a step with the data of an execution that had a caller.
+	if (data?.executionData?.runtimeData?.source === 'manual') return undefined;
 	const [start] = Object.values(data?.resultData?.runData ?? {})[0] ?? [];
 	return (start ?? data?.executionData?.nodeExecutionStack[0])?.metadata?.parentExecution;
 }
