@@ -34,7 +34,7 @@ function answerAboutUnstored(request: ApiRequest): object | undefined {
 	if (!asked.some(isStandInId)) return undefined;
 	const ownId = ownIdOf(request);
 	if (ownId) return records.get(ownId) ?? { id: ownId };
-	const byId = [query['ids[]']].flat().filter(isStandInId);
+	const byId = [query['ids[]']].flat().map(String).filter(isStandInId);
 	return { data: byId.map((id) => records.get(id) ?? { id }), has_more: false };
 }
 

@@ -30,7 +30,7 @@ export function standInId(hex: string): string {
 	return ID_START + hex.slice(0, 12);
 }
 
-export function isStandInId(value: unknown): value is string {
+export function isStandInId(value: unknown): boolean {
 	return typeof value === 'string' && value.startsWith(ID_START);
 }
 
