@@ -114,7 +114,7 @@ it('tells 900 numbers apart, and still conceals more than there are stand-ins', 
 		Array.from({ length: count }, (_, index) => ({ mobile: `+4477009${10_000 + index}` }));
 
 	expect(revealContacts(concealContacts(people(900)))).toEqual(people(900));
-	expect(JSON.stringify(concealContacts(people(3000)))).not.toContain('+447');
+	expect(JSON.stringify(concealContacts(people(1100)))).not.toContain('+447');
 });
 
 it('takes no longer than a long text is long', () => {

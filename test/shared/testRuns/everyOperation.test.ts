@@ -28,10 +28,8 @@ describe('in a test run, and then for real', () => {
 		const items = rows.map((json) => ({ json }));
 		const before = clinic.requests.length;
 
-		const tried = [
-			await tryOut(credentials, [step], { items }),
-			await tryOut(credentials, [raw], { items }),
-		];
+		const tried = [await tryOut(credentials, [step], { items })];
+		if (endpoint.simplify) tried.push(await tryOut(credentials, [raw], { items }));
 
 		const sent = clinic.requests.slice(before).filter(({ path }) => path !== '/oauth/token');
 		expect(sent.filter(({ method }) => method !== 'GET')).toEqual([]);
