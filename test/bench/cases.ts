@@ -102,11 +102,12 @@ async function limits(n8n: N8n): Promise<Result[]> {
 }
 
 /** The slowest of five one-item runs: just after the job's first burst, and around its second. */
-function besideJob(n8n: N8n, each: Step, rows: number, burst: number) {
+function besideJob(n8n: N8n, each: Step, method: string, rows: number, burst: number) {
 	return inPractice(n8n, REAL_LIMITS, async (practice) => {
 		const caller = await n8n.createWorkflow(fromRows([{ index: 999 }], practice.nodeOf(each)));
 		const job = await n8n.start(fromRows(rowsOf(rows), practice.nodeOf(each)));
-		await until('the first burst', () => apiRequests(practice).length >= burst);
+		const sentSoFar = () => apiRequests(practice).filter((request) => request.method === method);
+		await until('the first burst', () => sentSoFar().length >= burst);
 		const [started, durations] = [Date.now(), []];
 		for (const second of [0, 25, 53, 65, 82]) {
 			await sleep(Math.max(0, started + second * 1000 - Date.now()));
@@ -120,16 +121,19 @@ function besideJob(n8n: N8n, each: Step, rows: number, burst: number) {
 
 function live(n8n: N8n): Promise<Result[]> {
 	const read = step('patient.get', { patientId });
-	const additionalFields = { firstName: 'Ada', lastName: '=Test{{ $json.index }}' };
+	const additionalFields = {
+		firstName: 'Ada',
+		lastName: '=Test{{ $execution.id }}x{{ $json.index }}',
+	};
 	const create = step('patient.create', { additionalFields });
 	const cases = [
-		['One task beside 200', taskStep(), 200, 16, 5],
-		['One read beside 400', read, 400, 81, 5],
-		['One new patient beside 200', create, 200, 6, 15],
+		['One task beside 200', taskStep(), 'POST', 200, 16, 5],
+		['One read beside 400', read, 'GET', 400, 81, 5],
+		['One new patient beside 200', create, 'POST', 200, 6, 15],
 	] as const;
 	return Promise.all(
-		cases.map(async ([work, each, rows, burst, targetS]) => {
-			const { ms, refused } = await besideJob(n8n, each, rows, burst);
+		cases.map(async ([work, each, method, rows, burst, targetS]) => {
+			const { ms, refused } = await besideJob(n8n, each, method, rows, burst);
 			return {
 				work: `${work}, real limits`,
 				builtIn: 'not run',
