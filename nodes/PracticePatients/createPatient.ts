@@ -6,6 +6,8 @@ import { PatientFinder } from '../shared/lookup/patientFinder';
 import { API } from '../shared/model/api';
 import type { Patient } from '../shared/model/records/people';
 import { patient as patientShape } from '../shared/model/records/people';
+import { dryRunNotes } from '../shared/routing/dryRun';
+import { hint } from '../shared/routing/hint';
 import type { Call, Outcome, Output } from '../shared/routing/operation';
 import { payloadOf, present } from '../shared/routing/operation';
 import { inTurn } from '../shared/routing/turns';
@@ -35,17 +37,10 @@ const SEARCH_LIFETIME_MS = 60_000;
 const REHEARSED = 'rehearsed ';
 
 const runs = new WeakMap<ApiClient, RunState>();
-const rehearsals = new WeakMap<object, PatientIndex>();
+
 let turnsEnded = 0;
 
-function rehearsalOf({ context, api, settings }: CreateCall): PatientIndex | undefined {
-	if (!settings.dryRun) return undefined;
-	// The passes of a loop share their execution's context, and nothing else.
-	const execution = 'getContext' in context ? context.getContext('flow') : api;
-	const rehearsed = rehearsals.get(execution) ?? new PatientIndex();
-	rehearsals.set(execution, rehearsed);
-	return rehearsed;
-}
+const rehearsalOf = dryRunNotes(() => new PatientIndex());
 
 function runOf(api: ApiClient): RunState {
 	const run = runs.get(api) ?? {
@@ -116,14 +111,13 @@ function refusal(similar: Doubtful): Failure {
 /** One warning serves a run of any length. */
 function warnOfDifferences({ api, context }: CreateCall): void {
 	const run = runOf(api);
-	if (run.hasWarned || !('addExecutionHints' in context)) return;
+	if (run.hasWarned) return;
 	run.hasWarned = true;
-	context.addExecutionHints({
-		message:
-			'A patient was already registered with other details. Those listed under not_stored were not stored: use Patient > Update to change them.',
-		type: 'warning',
-		location: 'outputPane',
-	});
+	hint(
+		context,
+		'A patient was already registered with other details. Those listed under not_stored were not stored: use Patient > Update to change them.',
+		'warning',
+	);
 }
 
 function asFound(call: CreateCall, patient: Patient): Output {

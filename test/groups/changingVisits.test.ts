@@ -1,10 +1,23 @@
 import { SEED } from '../../sandbox/clinic';
 import { byId, step } from '../support/steps';
 import { retryExecution, runStep } from '../support/workflows';
-import { at, book, cancel, change, day, HOUR_MS, leave, NOBODYS, open, SKIP, utc } from './diary';
+import {
+	at,
+	book,
+	cancel,
+	change,
+	day,
+	HOUR_MS,
+	leave,
+	NOBODYS,
+	open,
+	SKIP,
+	utc,
+	variant,
+} from './diary';
 
 const { patients, variants, clinicians, locations, services } = SEED;
-const variant = (name) => ({ serviceVariantId: byId(variants[name]) });
+
 const clinician = (name) => ({ clinicianId: byId(clinicians[name]) });
 const later = { startTime: at('14:00', 1) };
 const ago = (hours) =>

@@ -40,3 +40,12 @@ export const withPatients = (rows) =>
 export function leave(startTime, endTime, availabilityType = 'unavailability') {
 	return { clinicianId: byId(clinicians.okafor), availabilityType, startTime, endTime };
 }
+
+export const forWei = (parameters = {}) => book({ patientId: byId(patients.wei), ...parameters });
+export const variant = (name) => ({ serviceVariantId: byId(variants[name]) });
+export const away = (...times: [string, string]) =>
+	step('availabilityPeriod.create', { additionalFields: leave(...times) });
+export const nearest = (...times) =>
+	`in London time: ${times.map((time) => shown(time)).join('; ')}`;
+export const starts = ({ json }) =>
+	json.map((item) => (item.body ?? item).start_time ?? item.error);

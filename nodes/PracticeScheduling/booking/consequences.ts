@@ -1,16 +1,10 @@
 import type { ApiClient } from '../../shared/api/client';
+import { readOffers } from '../../shared/lookup/variants';
 import { epochMs, later } from '../diary';
 import type { VisitCall } from './ownVariant';
 import { withOwnVariant } from './ownVariant';
 import type { Visit } from './variants';
-import {
-	findVariant,
-	fromVariant,
-	isRemoteOnly,
-	leftOpen,
-	readOffers,
-	remoteByVariant,
-} from './variants';
+import { findVariant, fromVariant, isRemoteOnly, leftOpen, remoteByVariant } from './variants';
 
 /** A visit stays remote where that was the patient's choice, and not its old variant's nature. */
 async function isRemoteAfter(api: ApiClient, change: Visit, before: Visit): Promise<boolean> {
@@ -31,8 +25,8 @@ async function fromNewVariant(api: ApiClient, change: Visit, before: Visit): Pro
 }
 
 /**
- * A new variant brings its clinician, place and length, and a new
- * clinician their own variant. Otherwise a moved visit keeps its length.
+ * A new variant brings its clinician, place and length, and a new clinician their own variant.
+ * Otherwise a moved visit keeps its length.
  */
 async function timeAndPlace(call: VisitCall, before: Visit): Promise<Visit> {
 	const { api, values } = call;

@@ -1,9 +1,10 @@
 import { Failure } from '../../shared/api/failure';
 import type { Offer } from '../../shared/lookup/variants';
+import { fits, readOffers } from '../../shared/lookup/variants';
 import type { Call } from '../../shared/routing/operation';
 import { SKIP_OPTION } from '../guard/entries';
 import type { Visit } from './variants';
-import { isRemoteOnly, readOffers, remoteByVariant } from './variants';
+import { isRemoteOnly, remoteByVariant } from './variants';
 
 export type VisitCall = Call<Visit, { skipDiaryChecks?: boolean }>;
 
@@ -11,21 +12,16 @@ function narrowed(offers: Offer[], isPreferred: (offer: Offer) => boolean): Offe
 	return offers.some(isPreferred) ? offers.filter(isPreferred) : offers;
 }
 
-function isAnyones({ variant }: Offer): boolean {
-	return !variant.clinician_id;
-}
-
 /** Those of the clinician's variants that suit the visit best, and are most like the one replaced. */
 function closest(offers: Offer[], visit: Visit, replaced?: Offer): Offer[] {
 	const { clinician_id, service_id, is_remote, location_id } = visit;
 	const possible = offers.filter(
-		({ service, variant }) =>
-			service.id === service_id &&
-			(variant.clinician_id ?? clinician_id) === clinician_id &&
-			(is_remote ? variant.permits_remote_bookings !== false : !isRemoteOnly(variant)),
+		(offer) =>
+			fits(offer, { serviceId: service_id, clinicianId: clinician_id }) &&
+			(is_remote ? offer.variant.permits_remote_bookings !== false : !isRemoteOnly(offer.variant)),
 	);
 	const preferences: Array<(offer: Offer) => boolean> = [
-		(offer) => !isAnyones(offer),
+		({ variant }) => variant.clinician_id === clinician_id,
 		({ variant }) => (is_remote ? isRemoteOnly(variant) : variant.location_id === location_id),
 		({ variant }) => variant.description === replaced?.variant.description,
 	];
@@ -48,8 +44,7 @@ export async function withOwnVariant(call: VisitCall, before: Visit = {}): Promi
 	// The practice may have withdrawn the variant of a visit that is booked.
 	const replaced = offers.find(({ id }) => id === service_variant_id);
 	const service_id = replaced?.service.id ?? (hasNewVariant ? undefined : before.service_id);
-	const isFitting =
-		replaced && (isAnyones(replaced) || replaced.variant.clinician_id === clinician_id);
+	const isFitting = replaced && fits(replaced, { clinicianId: clinician_id });
 	if (!service_id || isFitting) return values;
 
 	const usual = hasNewVariant

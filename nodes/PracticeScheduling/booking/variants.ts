@@ -1,9 +1,7 @@
 import type { ApiClient } from '../../shared/api/client';
 import { Failure } from '../../shared/api/failure';
-import { listUntilRead } from '../../shared/lookup/listing';
 import type { Offer } from '../../shared/lookup/variants';
-import { offersOf } from '../../shared/lookup/variants';
-import { API } from '../../shared/model/api';
+import { readOffers } from '../../shared/lookup/variants';
 import type { ServiceVariant } from '../../shared/model/records/directory';
 import type { Booking } from '../../shared/model/records/scheduling';
 import { later, MINUTE_MS } from '../diary';
@@ -21,10 +19,6 @@ export type Visit = Partial<{
 	start_time: string;
 	end_time: string;
 }>;
-
-export async function readOffers(api: ApiClient): Promise<Offer[]> {
-	return (await listUntilRead(api, API.services.list)).flatMap(offersOf);
-}
 
 export async function findVariant(api: ApiClient, variantId: string): Promise<Offer> {
 	const offer = (await readOffers(api)).find(({ id }) => id === variantId);

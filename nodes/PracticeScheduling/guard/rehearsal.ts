@@ -1,18 +1,10 @@
+import { dryRunNotes } from '../../shared/routing/dryRun';
 import type { Call } from '../../shared/routing/operation';
 import type { Entry } from '../../shared/verdicts/diary';
 import { Diary } from '../../shared/verdicts/diary';
 
-/** A dry run writes nothing, so what it would have done to the diary is noted, for each execution. */
-const rehearsals = new WeakMap<object, Diary>();
-
-export function rehearsalOf({ context, api, settings }: Call<object>): Diary | undefined {
-	if (!settings.dryRun) return undefined;
-	// The passes of a loop share their execution's context, and nothing else.
-	const execution = 'getContext' in context ? context.getContext('flow') : api;
-	const diary = rehearsals.get(execution) ?? new Diary();
-	rehearsals.set(execution, diary);
-	return diary;
-}
+/** What a dry run would have done to the diary. */
+export const rehearsalOf = dryRunNotes(() => new Diary());
 
 /** The id of a visit that is not booked yet. A retry of its item has the same. */
 export function newVisitId({ context, item }: Call<object>): string {

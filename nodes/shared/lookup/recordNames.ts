@@ -11,7 +11,7 @@ import type { Person } from '../model/records/people';
 import { londonTime, writtenDay } from '../values/dates';
 import { isStandInId } from '../values/standIns';
 import { listUntilRead } from './listing';
-import { offersOf } from './variants';
+import { fullName, readOffers } from './variants';
 
 // From an id to its record and to what people call it, for texts that can do without either.
 
@@ -88,12 +88,7 @@ const KINDS: Record<string, Kind | undefined> = {
 	service_id: listed(API.services.list),
 	service_variant_id: {
 		all: async (api) =>
-			(await listUntilRead(api, API.services.list))
-				.flatMap(offersOf)
-				.map(({ id, service, variant }) => ({
-					id,
-					name: joined(' · ', service.name, variant.description),
-				})),
+			(await readOffers(api)).map((offer) => ({ id: offer.id, name: fullName(offer) })),
 	},
 	stage_id: {
 		all: async (api) =>

@@ -1,5 +1,6 @@
 import type { INodeListSearchItems } from 'n8n-workflow';
 
+import type { Sender } from '../api/client';
 import { API } from '../model/api';
 import { nameOf } from '../model/people';
 import type { Service, ServiceVariant } from '../model/records/directory';
@@ -8,7 +9,7 @@ import { majorUnits } from '../values/numbers';
 import type { Listed, NameFinder, Narrowing } from './byName';
 import { keysOf, onlyMatch } from './byName';
 import { clinicianNamed, locationNamed, serviceNamed } from './directory';
-import { listOnce } from './listing';
+import { listOnce, listUntilRead } from './listing';
 import type { Search } from './picker';
 import { chosenOrNamed, entry, picker } from './picker';
 
@@ -22,6 +23,10 @@ export interface Offer {
 
 export function offersOf(service: Service): Offer[] {
 	return (service.service_variants ?? []).map((variant) => ({ id: variant.id, service, variant }));
+}
+
+export async function readOffers(api: Sender): Promise<Offer[]> {
+	return (await listUntilRead(api, API.services.list)).flatMap(offersOf);
 }
 
 /** A variant with no clinician or location of its own goes with any. */
@@ -39,7 +44,7 @@ function preferOwn(offers: Offer[], key: 'clinician_id' | 'location_id', id?: st
 	return own.length > 0 ? own : offers;
 }
 
-function fullName({ service, variant }: Offer): string {
+export function fullName({ service, variant }: Offer): string {
 	return [service.name, variant.description].filter(Boolean).join(' · ');
 }
 

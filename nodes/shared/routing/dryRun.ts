@@ -23,3 +23,16 @@ export async function unsent(call: Call<object>, body?: IDataObject): Promise<Ou
 		},
 	};
 }
+
+/** A dry run writes nothing, so it notes what it would have done, for each execution. A real run gets no notes. */
+export function dryRunNotes<Notes>(make: () => Notes): (call: Call<object>) => Notes | undefined {
+	const byExecution = new WeakMap<object, Notes>();
+	return ({ context, api, settings }) => {
+		if (!settings.dryRun) return undefined;
+		// The passes of a loop share their execution's context, and nothing else.
+		const execution = 'getContext' in context ? context.getContext('flow') : api;
+		const notes = byExecution.get(execution) ?? make();
+		byExecution.set(execution, notes);
+		return notes;
+	};
+}

@@ -16,7 +16,6 @@ import { recordOf, stringOf } from '../model/json';
 import { concealError } from '../testRuns/contacts';
 import { TestRunClient } from '../testRuns/unstored';
 import { testRunOf } from '../testRuns/verdict';
-
 import { checkChangesSomething } from './checks';
 import type { InputItem, RunContext } from './inputItem';
 import type { WriteLedger } from './once/ledger';

@@ -24,7 +24,6 @@ import type { Endpoint, PathIds } from '../model/endpoint';
 import type { ApiRecord } from '../model/records/common';
 import type { ImportBatch } from '../model/records/documents';
 import { asSent, pick } from '../model/shape';
-
 import type { InputItem, RunContext } from './inputItem';
 import type { ItemWrite } from './once/itemWrite';
 

@@ -1,9 +1,8 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { Failure, settle } from '../api/failure';
-import { listUntilRead } from '../lookup/listing';
 import { recordNames } from '../lookup/recordNames';
-import { offersOf } from '../lookup/variants';
+import { readOffers } from '../lookup/variants';
 import { API } from '../model/api';
 import type { Endpoint } from '../model/endpoint';
 import { idNames } from '../model/endpoint';
@@ -35,9 +34,9 @@ async function related({ api, ids }: Call, key: string, id: string): Promise<IDa
 }
 
 async function variant({ api }: Call, id: string): Promise<IDataObject> {
-	const services = await settle(async () => await listUntilRead(api, API.services.list));
-	const offers = services instanceof Failure ? [] : services.flatMap(offersOf);
-	return { ...asSent(offers.find((offer) => offer.id === id)?.variant ?? {}), id };
+	const offers = await settle(async () => await readOffers(api));
+	const offer = offers instanceof Failure ? undefined : offers.find((each) => each.id === id);
+	return { ...asSent(offer?.variant ?? {}), id };
 }
 
 async function partsOf(call: Call, resource: object, fields: IDataObject): Promise<IDataObject> {

@@ -11,6 +11,7 @@ import { concealContacts, realContactOf, revealContacts } from '../testRuns/cont
 import type { TestRun } from '../testRuns/verdict';
 import { testRunOf } from '../testRuns/verdict';
 import { isStandInId, refusalOfStandIn, standInsIn } from '../values/standIns';
+import { hint } from './hint';
 import type { InputItem, RunContext } from './inputItem';
 import type { Call, Operation } from './operation';
 import { withRehearsedRecord } from './rehearsedRecords';
@@ -82,9 +83,7 @@ export class NodeInTestRun {
 	}
 
 	noteWrite(call: Call): void {
-		if (this.calls.size === 0 && 'addExecutionHints' in this.context) {
-			this.context.addExecutionHints({ message: HINT, type: 'info', location: 'outputPane' });
-		}
+		if (this.calls.size === 0) hint(this.context, HINT, 'info');
 		this.calls.set(call.item.index, call);
 	}
 

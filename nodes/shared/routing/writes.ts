@@ -28,7 +28,7 @@ interface WriteDeclaration<F extends Field[], R> extends Declaration<F, R> {
 	endpoint: Endpoint<R>;
 	/** What to add to the body: what follows from its fields, or takes a request to find out. */
 	complete?: (call: CallOf<NoInfer<F>>) => IDataObject | Promise<IDataObject>;
-	contest?: (call: CallOf<NoInfer<F>>) => Contest<NoInfer<R>> | undefined;
+	contest?: (call: CallOf<NoInfer<F>>) => Contest<NoInfer<R>>;
 	/** What to output in place of writing, where the practice already has the record. It may refuse. */
 	existing?: (call: CallOf<NoInfer<F>>) => Promise<Output | undefined>;
 	/** What to output; by default the record in the reply. */

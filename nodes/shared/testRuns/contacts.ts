@@ -1,6 +1,7 @@
 import { digest } from '../api/digest';
 import { isRecord, stringOf } from '../model/json';
 import { storedE164 } from '../values/phones';
+import { keepRecent } from '../values/recent';
 import {
 	replaceStandIns,
 	STAND_IN_NUMBERS,
@@ -59,9 +60,7 @@ const NUMBER_IN_PHONE_FIELD = new RegExp(`${NO_NUMBER}|(\\+?\\(?\\d${NEXT_DIGIT}
 
 function concealEmail(real: string): string {
 	const standIn = standInEmail(digest(real.toLowerCase()));
-	emails.delete(standIn);
-	emails.set(standIn, real);
-	if (emails.size > MAX_EMAILS) emails.delete(emails.keys().next().value as string);
+	keepRecent(emails, MAX_EMAILS, standIn, real);
 	return standIn;
 }
 

@@ -6,6 +6,7 @@ import { ApiClient } from '../api/client';
 import { idNames } from '../model/endpoint';
 import { recordOf } from '../model/json';
 import { asSent } from '../model/shape';
+import { keepRecent } from '../values/recent';
 import { isStandInId, standInId } from '../values/standIns';
 import type { TestRun } from './verdict';
 
@@ -17,9 +18,7 @@ const records = new Map<string, IDataObject>();
 /** Gives a record an id that the API never gives. */
 export function keepUnstored(fields: IDataObject): IDataObject {
 	const record = { ...fields, id: standInId(randomBytes(6).toString('hex')) };
-	records.set(record.id, record);
-	if (records.size > MAX_RECORDS) records.delete(records.keys().next().value as string);
-	return record;
+	return keepRecent(records, MAX_RECORDS, record.id, record);
 }
 
 /** The id of the one record that a request reads, unless it reads a list. */

@@ -5,7 +5,6 @@ import { digest } from '../../api/digest';
 import { Failure } from '../../api/failure';
 import type { Endpoint, PathIds } from '../../model/endpoint';
 import { pathTo } from '../../model/endpoint';
-
 import type { RunContext } from '../inputItem';
 import { lastingContent } from './content';
 import { ItemWrite } from './itemWrite';

@@ -1,3 +1,4 @@
+import { keepRecent } from '../../values/recent';
 import type { Call } from '../operation';
 import { hasRunNodes, readOrigin } from './origin';
 
@@ -11,9 +12,7 @@ const ANOTHER_KEY = '';
 const keysOfRecords = new Map<string, string>();
 
 export function rememberKey(recordId: string, key: string): void {
-	keysOfRecords.set(recordId.toLowerCase(), key);
-	const [leastRecent = ''] = keysOfRecords.keys();
-	if (keysOfRecords.size > MAX_RECORDS) keysOfRecords.delete(leastRecent);
+	keepRecent(keysOfRecords, MAX_RECORDS, recordId.toLowerCase(), key);
 }
 
 async function mayRepeatEarlierRun({ context, settings }: Call<object>): Promise<boolean> {

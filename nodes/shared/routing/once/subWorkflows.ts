@@ -1,5 +1,6 @@
 import type { IRunExecutionData } from 'n8n-workflow';
 
+import { keepRecent } from '../../values/recent';
 import type { Origin, ReadExecution, SubCall } from './origin';
 import { hasRunNodes } from './origin';
 import type { Counts, SavedWrite } from './saved';
@@ -26,12 +27,7 @@ const rootRuns = new Map<string, Map<string, RootRun>>();
 const writes = new Map<string, SavedWrite>();
 
 function recall<T>(store: Map<string, T>, key: string, most: number, make: () => T): T {
-	const value = store.get(key) ?? make();
-	store.delete(key);
-	store.set(key, value);
-	const [leastRecent] = store.keys();
-	if (store.size > most && leastRecent !== undefined) store.delete(leastRecent);
-	return value;
+	return keepRecent(store, most, key, store.get(key) ?? make());
 }
 
 /** The state of a write that an earlier call may have made, or else `fresh`. */

@@ -5,6 +5,7 @@ import { nodeError } from '../../api/nodeError';
 import type { Field } from '../../fields/field';
 import type { Endpoint } from '../../model/endpoint';
 import type { Layout } from '../../sheets/layout';
+import { hint } from '../hint';
 import type { Call, CallOf } from '../operation';
 import { operation } from '../operation';
 import { inTurn } from '../turns';
@@ -50,11 +51,6 @@ function sourcesOf(calls: ImportCall[]): Array<[ImportCall, Source]> {
 	});
 }
 
-function hint({ context }: ImportCall, message: string, type: 'info' | 'warning'): void {
-	if ('addExecutionHints' in context)
-		context.addExecutionHints({ message, type, location: 'outputPane' });
-}
-
 async function importSheet<Values>(
 	importer: Importer<Values, ImportCall>,
 	call: ImportCall,
@@ -84,7 +80,7 @@ async function importSheet<Values>(
 		const minutes = Math.ceil((Date.now() - start) / MINUTE_MS + minutesFor(api, writes));
 		const summaries = await summariesOf(call, rows, writes);
 		extras = summaries.map((summary) => ({ dry_run: true, summary, estimated_minutes: minutes }));
-		hint(call, `This was a dry run. The real import will take about ${minutes} min.`, 'info');
+		hint(context, `This was a dry run. The real import will take about ${minutes} min.`, 'info');
 	} else {
 		// Two uploads at once would each find a row missing, and both add it.
 		const stop = await inTurn(
@@ -101,7 +97,7 @@ async function importSheet<Values>(
 		}
 	}
 	hint(
-		call,
+		context,
 		`Rows: ${tally(rows)}.`,
 		rows.some(({ problems }) => problems.length > 0) ? 'warning' : 'info',
 	);
