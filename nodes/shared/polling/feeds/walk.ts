@@ -62,7 +62,7 @@ export interface Step<R> {
 /** A record may appear five minutes after its timestamp. The rest allows for the clocks. */
 const LATE_MS = 7 * MINUTE_MS;
 /** Spans begin on round times, so that triggers come to ask for the same ones. */
-const SPAN_GRAIN_MS = 10 * MINUTE_MS;
+export const SPAN_GRAIN_MS = 10 * MINUTE_MS;
 const MAX_CLOCK_SURPRISE_MS = MINUTE_MS;
 /** Polls are never exactly a minute apart. */
 const SCHEDULE_SLACK_MS = MINUTE_MS / 4;
