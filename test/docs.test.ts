@@ -2,9 +2,9 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 import { SEED } from '../sandbox/clinic';
-import { CASES } from './shared/polling/cases';
-import { useTriggers } from './shared/polling/useTriggers';
 import { tryOut } from './shared/testRuns/editor';
+import { CASES } from './shared/triggers/cases';
+import { useTriggers } from './shared/triggers/useTriggers';
 import { operations } from './support/catalog';
 import type { Example } from './support/docs/examples';
 import { eventExample, exampleSections, RECORDS } from './support/docs/examples';

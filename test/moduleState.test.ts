@@ -16,7 +16,7 @@ function loadAndFindState() {
 		},
 	});
 	const { useClinic } = jest.requireActual('./support/useClinic');
-	const { TriggerHost } = jest.requireActual('./shared/polling/host');
+	const { TriggerHost } = jest.requireActual('./shared/triggers/host');
 	globalThis.Map = RealMap;
 	return { state, useClinic, TriggerHost };
 }

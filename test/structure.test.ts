@@ -8,14 +8,16 @@ const ROOT = join(__dirname, '..');
 const LAYERS = [
 	'values',
 	'model',
+	'coordination',
 	'api',
 	'verdicts',
 	'lookup',
 	'fields',
 	'sheets',
 	'testRuns',
-	'polling',
-	'routing',
+	'jobs',
+	'triggers',
+	'actions',
 ];
 
 const sources = new Map(

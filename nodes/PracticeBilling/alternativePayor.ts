@@ -1,3 +1,5 @@
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
 import { listOptions, paging } from '../shared/fields/common';
 import { field, required } from '../shared/fields/field';
 import { pickedFrom } from '../shared/fields/locators';
@@ -5,8 +7,6 @@ import { thingNamed } from '../shared/lookup/byName';
 import { alphabeticalList } from '../shared/lookup/lists';
 import { picker } from '../shared/lookup/picker';
 import { API } from '../shared/model/api';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 
 const alternativePayors = picker('searchAlternativePayors', {
 	...alphabeticalList(API.alternativePayors.list),

@@ -3,14 +3,14 @@ import type { IDataObject } from 'n8n-workflow';
 import type { Sender } from '../shared/api/client';
 import { readLists } from '../shared/api/pages';
 import { field } from '../shared/fields/field';
+import type { Call } from '../shared/jobs/call';
 import { API } from '../shared/model/api';
 import { ownerIds } from '../shared/model/owners';
 import { contactNumber, nameOf } from '../shared/model/people';
 import type { Invoice, Payment } from '../shared/model/records/billing';
 import type { Patient } from '../shared/model/records/people';
 import { extended } from '../shared/model/shape';
-import type { LookUp } from '../shared/polling/event';
-import type { Call } from '../shared/routing/operation';
+import type { LookUp } from '../shared/triggers/event';
 
 type Billed = Invoice | Payment;
 

@@ -1,13 +1,13 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
 import { filters, listOptions, paging, simplify } from '../shared/fields/common';
 import { field } from '../shared/fields/field';
 import { bookingId, byIdOnly, patientId } from '../shared/fields/locators';
 import { API } from '../shared/model/api';
 import type { Invoice } from '../shared/model/records/billing';
 import { pick } from '../shared/model/shape';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 import { includedPatient, includePatient, withPatientsIfAsked } from './includePatient';
 import { invoiceStatuses } from './invoiceStatuses';
 import { amounts } from './money';

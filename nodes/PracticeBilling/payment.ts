@@ -1,14 +1,14 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { checkNotBefore } from '../shared/actions/checks';
+import { getMany } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
 import { filters, listOptions, paging, simplify } from '../shared/fields/common';
 import { patientId } from '../shared/fields/locators';
 import { rangeEnd, rangeStart } from '../shared/fields/ranges';
 import { API } from '../shared/model/api';
 import type { Payment } from '../shared/model/records/billing';
 import { pick } from '../shared/model/shape';
-import { checkNotBefore } from '../shared/routing/checks';
-import { getMany } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 import { londonTime } from '../shared/values/dates';
 import { includedPatient, includePatient, withPatientsIfAsked } from './includePatient';
 import { amounts } from './money';

@@ -1,7 +1,7 @@
 import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
 import { NodeConnectionTypes } from 'n8n-workflow';
 
-import { assemble } from '../shared/routing/assemble';
+import { assemble } from '../shared/actions/assemble';
 import { clinician } from './clinician';
 import { location } from './location';
 import { organization } from './organization';

@@ -1,9 +1,9 @@
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
 import { Failure } from '../shared/api/failure';
 import { filters, listOptions, paging } from '../shared/fields/common';
-import type { ValuesOf } from '../shared/fields/reading';
+import type { ValuesOf } from '../shared/fields/valueTypes';
 import { API } from '../shared/model/api';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 import { parseSearchText } from '../shared/values/text';
 
 function checkSearch({ name, postcode }: ValuesOf<[typeof searchFilters]>): void {

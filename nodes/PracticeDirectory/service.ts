@@ -1,9 +1,9 @@
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
 import { filters, listOptions, paging } from '../shared/fields/common';
 import { required } from '../shared/fields/field';
 import { serviceId } from '../shared/fields/locators';
 import { API } from '../shared/model/api';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 
 const serviceFilters = filters({
 	displayName: 'Bookable Online',

@@ -1,10 +1,10 @@
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
 import { listOptions, paging } from '../shared/fields/common';
 import { field } from '../shared/fields/field';
 import { pickedFrom } from '../shared/fields/locators';
 import { staffMembers } from '../shared/lookup/directory';
 import { API } from '../shared/model/api';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 
 const staffMemberId = field({
 	displayName: 'Staff Member',

@@ -1,17 +1,17 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { fetchRecord } from '../shared/actions/get';
+import { operation } from '../shared/actions/operation';
+import { resource } from '../shared/actions/resource';
 import { withRetries } from '../shared/api/retry';
 import { redact } from '../shared/api/secrets';
 import { revokeToken } from '../shared/api/token';
 import { dryRun, options } from '../shared/fields/common';
 import { fields } from '../shared/fields/field';
+import type { CallOf, Outcome } from '../shared/jobs/call';
+import { unsent } from '../shared/jobs/dryRun';
 import { API } from '../shared/model/api';
 import { asSent } from '../shared/model/shape';
-import { unsent } from '../shared/routing/dryRun';
-import type { CallOf, Outcome } from '../shared/routing/operation';
-import { operation } from '../shared/routing/operation';
-import { fetchRecord } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 
 const revokeFields = fields(
 	{

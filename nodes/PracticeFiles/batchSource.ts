@@ -4,16 +4,16 @@ import { DAY_MS } from '../shared/api/windows';
 import { API } from '../shared/model/api';
 import { importBatchIdOf, isImportFinished } from '../shared/model/importBatch';
 import type { ImportBatch, TestResult } from '../shared/model/records/documents';
-import { listSince } from '../shared/polling/feeds/listed';
-import type { Lane, Reader } from '../shared/polling/feeds/reader';
-import type { Coverage, Follower, Show, Source, Start } from '../shared/polling/feeds/source';
-import type { Vault } from '../shared/polling/feeds/vault';
-import type { LanePlan, SavedLanes, Walk } from '../shared/polling/feeds/walk';
-import { coverageOf, resumeWalk } from '../shared/polling/feeds/walk';
-import { shortHash } from '../shared/polling/hashes';
-import type { SeenGroup } from '../shared/polling/seenRecords';
-import { SeenRecords } from '../shared/polling/seenRecords';
-import { HOUR_MS, latest, timeOf } from '../shared/polling/time';
+import { listSince } from '../shared/triggers/feeds/listed';
+import type { Lane, Reader } from '../shared/triggers/feeds/reader';
+import type { Coverage, Follower, Show, Source, Start } from '../shared/triggers/feeds/source';
+import type { Vault } from '../shared/triggers/feeds/vault';
+import type { LanePlan, SavedLanes, Walk } from '../shared/triggers/feeds/walk';
+import { coverageOf, resumeWalk } from '../shared/triggers/feeds/walk';
+import { shortHash } from '../shared/triggers/hashes';
+import type { SeenGroup } from '../shared/triggers/seenRecords';
+import { SeenRecords } from '../shared/triggers/seenRecords';
+import { HOUR_MS, latest, timeOf } from '../shared/triggers/time';
 
 export interface BatchPlan {
 	chosenIds: string[];

@@ -1,3 +1,6 @@
+import { downloadFile } from '../shared/actions/downloads';
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
 import { listOptions, paging } from '../shared/fields/common';
 import { field } from '../shared/fields/field';
 import { outputBinaryField } from '../shared/fields/files';
@@ -5,9 +8,6 @@ import { pickedFrom } from '../shared/fields/locators';
 import { datedList } from '../shared/lookup/lists';
 import { picker } from '../shared/lookup/picker';
 import { API } from '../shared/model/api';
-import { downloadFile } from '../shared/routing/downloads';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 
 const files = picker('searchFiles', datedList(API.files.list));
 

@@ -1,18 +1,18 @@
+import { fetchRecord, getOne } from '../shared/actions/get';
+import { operation } from '../shared/actions/operation';
+import { resource } from '../shared/actions/resource';
 import { Failure } from '../shared/api/failure';
 import { options } from '../shared/fields/common';
 import { field, fields } from '../shared/fields/field';
 import { maxWaitSeconds } from '../shared/fields/files';
 import { byIdOnly } from '../shared/fields/locators';
+import type { CallOf, Outcome } from '../shared/jobs/call';
+import { readImported } from '../shared/jobs/importedRecords';
+import { importedId } from '../shared/jobs/imports';
+import { readUntil } from '../shared/jobs/readUntil';
 import { API } from '../shared/model/api';
 import { importItems, isImportFinished } from '../shared/model/importBatch';
 import { asSent } from '../shared/model/shape';
-import { readImported } from '../shared/routing/importedRecords';
-import { importedId } from '../shared/routing/imports';
-import type { CallOf, Outcome } from '../shared/routing/operation';
-import { operation } from '../shared/routing/operation';
-import { fetchRecord, getOne } from '../shared/routing/reads';
-import { readUntil } from '../shared/routing/readUntil';
-import { resource } from '../shared/routing/resource';
 
 const importBatchId = field({
 	displayName: 'Import Batch',

@@ -1,17 +1,17 @@
+import { checkDateRange } from '../shared/actions/checks';
+import { withFile } from '../shared/actions/downloads';
+import { resource } from '../shared/actions/resource';
+import { write } from '../shared/actions/writes';
 import type { ApiResponse } from '../shared/api/client';
 import { details, writeOptions } from '../shared/fields/common';
 import { field } from '../shared/fields/field';
 import { maxWaitSeconds, outputBinaryField, waitUntilFinished } from '../shared/fields/files';
+import type { Call, Outcome } from '../shared/jobs/call';
+import { present } from '../shared/jobs/call';
+import { readUntil } from '../shared/jobs/readUntil';
 import { API } from '../shared/model/api';
 import { linkedId } from '../shared/model/owners';
 import type { Report } from '../shared/model/records/documents';
-import { checkDateRange } from '../shared/routing/checks';
-import { withFile } from '../shared/routing/downloads';
-import type { Call, Outcome } from '../shared/routing/operation';
-import { present } from '../shared/routing/operation';
-import { readUntil } from '../shared/routing/readUntil';
-import { resource } from '../shared/routing/resource';
-import { write } from '../shared/routing/writes';
 import { parseDate } from '../shared/values/dates';
 import { reportTypes } from './reportTypes';
 

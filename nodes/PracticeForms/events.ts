@@ -1,11 +1,11 @@
 import { filters, simplify } from '../shared/fields/common';
 import { field } from '../shared/fields/field';
 import type { FormResponse } from '../shared/model/records/forms';
-import type { Subscription } from '../shared/polling/event';
-import { triggerEvent } from '../shared/polling/event';
-import { isWanted, triggerOptions } from '../shared/polling/fields';
-import { happens } from '../shared/polling/rules/happens';
-import { latest, timeOf } from '../shared/polling/time';
+import type { Subscription } from '../shared/triggers/event';
+import { triggerEvent } from '../shared/triggers/event';
+import { isWanted, triggerOptions } from '../shared/triggers/fields';
+import { happens } from '../shared/triggers/rules/happens';
+import { latest, timeOf } from '../shared/triggers/time';
 import { answersByTitle } from './answers';
 import { digitalFormId, simplifyFormResponse } from './formResponse';
 import { watchedResponses, watchFields } from './watchedPatients';

@@ -1,5 +1,8 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
+import { write } from '../shared/actions/writes';
 import {
 	additionalFields,
 	filters,
@@ -10,15 +13,12 @@ import {
 } from '../shared/fields/common';
 import { field, fields, required } from '../shared/fields/field';
 import { bookingId, patientId, pickedFrom } from '../shared/fields/locators';
+import { present } from '../shared/jobs/call';
 import { byPatient, patientsEntry, readPatientNames } from '../shared/lookup/patientRecords';
 import { picker } from '../shared/lookup/picker';
 import { API } from '../shared/model/api';
 import type { FormResponse } from '../shared/model/records/forms';
 import { pick } from '../shared/model/shape';
-import { present } from '../shared/routing/operation';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
-import { write } from '../shared/routing/writes';
 import { parseRangeEnd } from '../shared/values/dates';
 import { answersByTitle } from './answers';
 import { forms } from './form';

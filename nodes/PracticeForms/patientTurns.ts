@@ -1,8 +1,8 @@
 import type { Page, Place } from '../shared/api/pages';
 import { DAY_MS } from '../shared/api/windows';
 import type { FormResponse } from '../shared/model/records/forms';
-import { shortHash, unpackHashes } from '../shared/polling/hashes';
-import { HOUR_MS, latest, MINUTE_MS, timeOf } from '../shared/polling/time';
+import { shortHash, unpackHashes } from '../shared/triggers/hashes';
+import { HOUR_MS, latest, MINUTE_MS, timeOf } from '../shared/triggers/time';
 
 /** A patient on the roster, with the booking that put them there. */
 export interface Listing {

@@ -2,14 +2,14 @@ import { Failure, settle } from '../shared/api/failure';
 import type { Page } from '../shared/api/pages';
 import { API } from '../shared/model/api';
 import type { FormResponse } from '../shared/model/records/forms';
-import type { Answer } from '../shared/polling/feeds/feed';
-import { askForPage } from '../shared/polling/feeds/pages';
-import type { Lane, Reader } from '../shared/polling/feeds/reader';
-import type { Coverage, Follower, Show, Source, Start } from '../shared/polling/feeds/source';
-import type { Urgency } from '../shared/polling/feeds/urgency';
-import type { Vault } from '../shared/polling/feeds/vault';
-import type { LanePlan, SavedLanes, SavedWalk, Step, Walk } from '../shared/polling/feeds/walk';
-import { resumeWalk } from '../shared/polling/feeds/walk';
+import type { Answer } from '../shared/triggers/feeds/feed';
+import { askForPage } from '../shared/triggers/feeds/pages';
+import type { Lane, Reader } from '../shared/triggers/feeds/reader';
+import type { Coverage, Follower, Show, Source, Start } from '../shared/triggers/feeds/source';
+import type { Urgency } from '../shared/triggers/feeds/urgency';
+import type { Vault } from '../shared/triggers/feeds/vault';
+import type { LanePlan, SavedLanes, SavedWalk, Step, Walk } from '../shared/triggers/feeds/walk';
+import { resumeWalk } from '../shared/triggers/feeds/walk';
 import type { Listing, SavedTurns, Watched } from './patientTurns';
 import { PatientTurns } from './patientTurns';
 import { sentForms } from './sentForms';
@@ -58,7 +58,7 @@ class ResponseFollower<R> implements Follower<FormResponse> {
 		turns.beginPoll();
 		if (!turns.isSweeping) turns.list(roster.chosen ?? [], reader.now());
 
-		const heard = reader.unheard.filter(({ topic }) => topic?.startsWith(TOPIC));
+		const heard = reader.newAnswers.filter(({ topic }) => topic?.startsWith(TOPIC));
 		for (const answer of heard as Array<Answer<Reply>>) {
 			reader.take(answer);
 			const patient = turns.get(answer.topic?.slice(TOPIC.length) ?? '');

@@ -3,20 +3,20 @@ import { filters, simplify } from '../shared/fields/common';
 import { field } from '../shared/fields/field';
 import { API } from '../shared/model/api';
 import type { Lead } from '../shared/model/records/people';
-import type { LookUp, Subscription } from '../shared/polling/event';
-import { triggerEvent } from '../shared/polling/event';
+import type { LookUp, Subscription } from '../shared/triggers/event';
+import { triggerEvent } from '../shared/triggers/event';
+import { sweep } from '../shared/triggers/feeds/sweep';
 import {
 	excludeCreatedByApi,
 	includeNew,
 	isWanted,
 	passesCreationFilter,
 	triggerOptions,
-} from '../shared/polling/fields';
-import { sweep } from '../shared/polling/feeds/sweep';
-import { changes } from '../shared/polling/rules/changes';
-import { created, happens } from '../shared/polling/rules/happens';
-import { PERSON_FIELDS, updated } from '../shared/polling/rules/updates';
-import { timeOf } from '../shared/polling/time';
+} from '../shared/triggers/fields';
+import { changes } from '../shared/triggers/rules/changes';
+import { created, happens } from '../shared/triggers/rules/happens';
+import { PERSON_FIELDS, updated } from '../shared/triggers/rules/updates';
+import { timeOf } from '../shared/triggers/time';
 import { simplifyLead } from './lead';
 import { leadType, stageId } from './leadFields';
 

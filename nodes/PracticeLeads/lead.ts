@@ -1,5 +1,9 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { checkNamesSomeone } from '../shared/actions/checks';
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
+import { write } from '../shared/actions/writes';
 import type { ApiResponse } from '../shared/api/client';
 import {
 	details,
@@ -12,6 +16,9 @@ import {
 import { field } from '../shared/fields/field';
 import { waiting } from '../shared/fields/files';
 import { pickedFrom } from '../shared/fields/locators';
+import type { Call, Progress } from '../shared/jobs/call';
+import { present } from '../shared/jobs/call';
+import { failedAttachments, unfinishedImport } from '../shared/jobs/imports';
 import { alphabeticalList } from '../shared/lookup/lists';
 import { personEntry } from '../shared/lookup/patients';
 import { picker } from '../shared/lookup/picker';
@@ -20,13 +27,6 @@ import { importBatchIdOf, isImportFinished } from '../shared/model/importBatch';
 import { phoneNumbers, nameOf } from '../shared/model/people';
 import type { Lead } from '../shared/model/records/people';
 import { pick } from '../shared/model/shape';
-import { checkNamesSomeone } from '../shared/routing/checks';
-import { failedAttachments, unfinishedImport } from '../shared/routing/imports';
-import type { Call, Progress } from '../shared/routing/operation';
-import { present } from '../shared/routing/operation';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
-import { write } from '../shared/routing/writes';
 import { attachments, leadFields, stageId } from './leadFields';
 import { leadFilters, passesFilters } from './leadFilters';
 

@@ -1,5 +1,5 @@
 import { filters } from '../shared/fields/common';
-import type { SettingsOf } from '../shared/fields/reading';
+import type { SettingsOf } from '../shared/fields/valueTypes';
 import type { Lead } from '../shared/model/records/people';
 import { parseE164, storedE164 } from '../shared/values/phones';
 import { parseEmail } from '../shared/values/text';

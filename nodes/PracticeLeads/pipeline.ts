@@ -1,7 +1,7 @@
+import { getMany } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
 import { listOptions, paging } from '../shared/fields/common';
 import { API } from '../shared/model/api';
-import { getMany } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 
 export const pipeline = resource('pipeline', {
 	displayName: 'Operation',

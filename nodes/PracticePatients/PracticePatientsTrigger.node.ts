@@ -1,8 +1,8 @@
 import type { INodeType, INodeTypeDescription, IPollFunctions } from 'n8n-workflow';
 import { NodeConnectionTypes } from 'n8n-workflow';
 
-import { assembleTrigger } from '../shared/polling/host/assemble';
-import type { PollResult } from '../shared/polling/host/poll';
+import { assembleTrigger } from '../shared/triggers/host/assemble';
+import type { PollResult } from '../shared/triggers/host/poll';
 import { patientCreated, patientUpdated } from './events';
 import { listMemberAdded, listMemberRemoved } from './memberEvents';
 

@@ -1,5 +1,8 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
+import { write } from '../shared/actions/writes';
 import {
 	additionalFields,
 	listOptions,
@@ -10,16 +13,13 @@ import {
 } from '../shared/fields/common';
 import { clearable, field, fields, required } from '../shared/fields/field';
 import { clinicianId, patientId, payorId, pickedFrom } from '../shared/fields/locators';
+import { present } from '../shared/jobs/call';
 import { patientsOwn } from '../shared/lookup/patientsOwn';
 import { entry, picker } from '../shared/lookup/picker';
 import { API } from '../shared/model/api';
 import { nameOf } from '../shared/model/people';
 import type { Connection } from '../shared/model/records/people';
 import { pick } from '../shared/model/shape';
-import { present } from '../shared/routing/operation';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
-import { write } from '../shared/routing/writes';
 import { connectionClinicians } from './connectionClinicians';
 import { gpPractices } from './gpPractices';
 

@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 
+import type { Contest } from '../shared/actions/writes';
 import type { ApiClient, ApiResponse } from '../shared/api/client';
 import { Failure, settle } from '../shared/api/failure';
+import { withLock } from '../shared/api/locks';
+import type { Call, Outcome, Output } from '../shared/jobs/call';
+import { payloadOf, present } from '../shared/jobs/call';
+import { dryRunNotes } from '../shared/jobs/dryRun';
+import { hint } from '../shared/jobs/hint';
 import { PatientFinder } from '../shared/lookup/patientFinder';
 import { API } from '../shared/model/api';
 import type { Patient } from '../shared/model/records/people';
 import { patient as patientShape } from '../shared/model/records/people';
-import { dryRunNotes } from '../shared/routing/dryRun';
-import { hint } from '../shared/routing/hint';
-import type { Call, Outcome, Output } from '../shared/routing/operation';
-import { payloadOf, present } from '../shared/routing/operation';
-import { inTurn } from '../shared/routing/turns';
-import type { Contest } from '../shared/routing/writes';
 import type { Doubtful } from '../shared/verdicts/patient';
 import { DOUBTS, judgePatient } from '../shared/verdicts/patient';
 import type { PatientDetails } from '../shared/verdicts/patientDetails';
@@ -67,7 +67,7 @@ export function registrationTurn(call: CreateCall): Contest<Patient> {
 	const names = tellingKeys(details).map(([, key]) => `patient ${key}`);
 	return {
 		hold: async (work) =>
-			await inTurn(api, names, async () => {
+			await withLock(api, names, async () => {
 				const result = await work().finally(() => turnsEnded++);
 				// The run knows what its own turn stored, unless that failed.
 				if (!(result instanceof Failure)) runOf(api).searchedSince.turns++;

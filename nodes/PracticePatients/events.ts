@@ -1,16 +1,16 @@
 import { filters, simplify } from '../shared/fields/common';
 import { API } from '../shared/model/api';
 import type { Patient } from '../shared/model/records/people';
-import type { Subscription } from '../shared/polling/event';
-import { triggerEvent } from '../shared/polling/event';
+import type { Subscription } from '../shared/triggers/event';
+import { triggerEvent } from '../shared/triggers/event';
+import { sweep } from '../shared/triggers/feeds/sweep';
 import {
 	excludeCreatedByApi,
 	passesCreationFilter,
 	triggerOptions,
-} from '../shared/polling/fields';
-import { sweep } from '../shared/polling/feeds/sweep';
-import { created } from '../shared/polling/rules/happens';
-import { PERSON_FIELDS, updated } from '../shared/polling/rules/updates';
+} from '../shared/triggers/fields';
+import { created } from '../shared/triggers/rules/happens';
+import { PERSON_FIELDS, updated } from '../shared/triggers/rules/updates';
 import { simplifyPatient } from './patient';
 
 const request = { endpoint: API.patients.list };

@@ -1,3 +1,7 @@
+import { checkHasOneOf } from '../shared/actions/checks';
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
+import { remove, write } from '../shared/actions/writes';
 import {
 	details,
 	dryRun,
@@ -10,10 +14,6 @@ import {
 import { field, required } from '../shared/fields/field';
 import { listId } from '../shared/fields/locators';
 import { API } from '../shared/model/api';
-import { checkHasOneOf } from '../shared/routing/checks';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
-import { remove, write } from '../shared/routing/writes';
 
 const listName = field({
 	displayName: 'Name',

@@ -1,8 +1,12 @@
+import { getMany } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
+import { remove, write } from '../shared/actions/writes';
 import { Failure } from '../shared/api/failure';
 import { readLists } from '../shared/api/pages';
 import { dryRun, listOptions, options, paging, writeOptions } from '../shared/fields/common';
 import { field, fields, required } from '../shared/fields/field';
 import { listId, patientId, pickedFrom } from '../shared/fields/locators';
+import type { CallOf } from '../shared/jobs/call';
 import { listNamed } from '../shared/lookup/directory';
 import { personEntry } from '../shared/lookup/patients';
 import { chosenOrNamed, entry, picker } from '../shared/lookup/picker';
@@ -10,10 +14,6 @@ import { API } from '../shared/model/api';
 import type { PathIds } from '../shared/model/endpoint';
 import { ownerIds } from '../shared/model/owners';
 import type { ListMember } from '../shared/model/records/people';
-import type { CallOf } from '../shared/routing/operation';
-import { getMany } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
-import { remove, write } from '../shared/routing/writes';
 
 const listMembers = picker('searchListMembers', {
 	lists: async (search) => {

@@ -1,13 +1,13 @@
 import { fields, required } from '../shared/fields/field';
 import { listId } from '../shared/fields/locators';
 import { asSent } from '../shared/model/shape';
-import type { Subscription } from '../shared/polling/event';
-import { triggerEvent } from '../shared/polling/event';
-import { triggerOptions } from '../shared/polling/fields';
-import { compare } from '../shared/polling/rules/changes';
-import type { Rule, Situation } from '../shared/polling/rules/rule';
-import { isHistory } from '../shared/polling/rules/rule';
-import { timeOf } from '../shared/polling/time';
+import type { Subscription } from '../shared/triggers/event';
+import { triggerEvent } from '../shared/triggers/event';
+import { triggerOptions } from '../shared/triggers/fields';
+import { compare } from '../shared/triggers/rules/changes';
+import type { Rule, Situation } from '../shared/triggers/rules/rule';
+import { isHistory } from '../shared/triggers/rules/rule';
+import { timeOf } from '../shared/triggers/time';
 import type { Membership } from './memberSource';
 import { membersOf } from './memberSource';
 

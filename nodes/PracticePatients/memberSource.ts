@@ -1,12 +1,12 @@
 import { API } from '../shared/model/api';
 import { memberPatientId } from '../shared/model/owners';
 import type { ListMember } from '../shared/model/records/people';
-import { pageKey } from '../shared/polling/feeds/pages';
-import type { Lane, Reader } from '../shared/polling/feeds/reader';
-import type { Coverage, Follower, Show, Source, Start } from '../shared/polling/feeds/source';
-import type { Vault } from '../shared/polling/feeds/vault';
-import type { LanePlan, SavedLanes, Walk } from '../shared/polling/feeds/walk';
-import { coverageOf, resumeWalk } from '../shared/polling/feeds/walk';
+import { pageKey } from '../shared/triggers/feeds/pages';
+import type { Lane, Reader } from '../shared/triggers/feeds/reader';
+import type { Coverage, Follower, Show, Source, Start } from '../shared/triggers/feeds/source';
+import type { Vault } from '../shared/triggers/feeds/vault';
+import type { LanePlan, SavedLanes, Walk } from '../shared/triggers/feeds/walk';
+import { coverageOf, resumeWalk } from '../shared/triggers/feeds/walk';
 
 /** A patient's place on a list. Once they have left it, only the ids are known. */
 export interface Membership {

@@ -1,5 +1,10 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { checkNamesSomeone } from '../shared/actions/checks';
+import { getMany, getOne } from '../shared/actions/get';
+import { operation } from '../shared/actions/operation';
+import { resource } from '../shared/actions/resource';
+import { write } from '../shared/actions/writes';
 import {
 	details,
 	filters,
@@ -12,17 +17,12 @@ import {
 import { personFields, sexChoices } from '../shared/fields/contact';
 import { fields, required } from '../shared/fields/field';
 import { patientId } from '../shared/fields/locators';
-import type { ValuesOf } from '../shared/fields/reading';
+import type { ValuesOf } from '../shared/fields/valueTypes';
 import { idQueries } from '../shared/lookup/patients';
 import { API } from '../shared/model/api';
 import { phoneNumbers } from '../shared/model/people';
 import type { Patient } from '../shared/model/records/people';
 import { pick } from '../shared/model/shape';
-import { checkNamesSomeone } from '../shared/routing/checks';
-import { operation } from '../shared/routing/operation';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
-import { write } from '../shared/routing/writes';
 import { parseUncheckedDateOfBirth } from '../shared/values/birthDates';
 import { parseIds, parseNhsNumber } from '../shared/values/ids';
 import { parseE164 } from '../shared/values/phones';

@@ -3,14 +3,14 @@ import { filters, simplify } from '../shared/fields/common';
 import { hasAbnormalItem } from '../shared/model/abnormal';
 import { API } from '../shared/model/api';
 import type { Letter, TestResult } from '../shared/model/records/documents';
-import type { Listed } from '../shared/polling/feeds/source';
-import type { Subscription } from '../shared/polling/event';
-import { triggerEvent } from '../shared/polling/event';
-import { triggerOptions } from '../shared/polling/fields';
-import { listed, listSince } from '../shared/polling/feeds/listed';
-import { sweep } from '../shared/polling/feeds/sweep';
-import { created, happens } from '../shared/polling/rules/happens';
-import { timeOf } from '../shared/polling/time';
+import type { Subscription } from '../shared/triggers/event';
+import { triggerEvent } from '../shared/triggers/event';
+import { listed, listSince } from '../shared/triggers/feeds/listed';
+import type { PolledRecord } from '../shared/triggers/feeds/source';
+import { sweep } from '../shared/triggers/feeds/sweep';
+import { triggerOptions } from '../shared/triggers/fields';
+import { created, happens } from '../shared/triggers/rules/happens';
+import { timeOf } from '../shared/triggers/time';
 import { simplifyTestResult } from './testResult';
 
 export const testResultCreated = triggerEvent({
@@ -77,7 +77,7 @@ export const noteCreated = triggerEvent({
 		},
 		triggerOptions(),
 	],
-	subscribe: (): Subscription<Listed> => ({
+	subscribe: (): Subscription<PolledRecord> => ({
 		source: sweep({ request: { endpoint: API.notes.list } }),
 		rule: created(),
 	}),

@@ -1,3 +1,8 @@
+import { createMany } from '../shared/actions/createMany';
+import { downloadFile } from '../shared/actions/downloads';
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
+import { write } from '../shared/actions/writes';
 import {
 	additionalFields,
 	filters,
@@ -8,15 +13,10 @@ import {
 import { field, fields, graded, hiddenWhen, required } from '../shared/fields/field';
 import { fileLocation, fileSource, outputBinaryField, waiting } from '../shared/fields/files';
 import { bookingId, patientId, pickedFrom } from '../shared/fields/locators';
+import { finishUpload } from '../shared/jobs/imports';
 import { patientDocuments } from '../shared/lookup/patientRecords';
 import { picker } from '../shared/lookup/picker';
 import { API } from '../shared/model/api';
-import { createMany } from '../shared/routing/createMany';
-import { downloadFile } from '../shared/routing/downloads';
-import { finishUpload } from '../shared/routing/imports';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
-import { write } from '../shared/routing/writes';
 import { documentFields, documentTitle, keyInBatch, sharing } from './documents';
 
 const letters = picker('searchLetters', patientDocuments(API.letters.list));

@@ -1,3 +1,7 @@
+import { checkHasOneOf } from '../shared/actions/checks';
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
+import { write } from '../shared/actions/writes';
 import {
 	details,
 	filters,
@@ -12,10 +16,6 @@ import { bookingId, clinicianId, patientId, pickedFrom } from '../shared/fields/
 import { patientDocuments } from '../shared/lookup/patientRecords';
 import { picker } from '../shared/lookup/picker';
 import { API } from '../shared/model/api';
-import { checkHasOneOf } from '../shared/routing/checks';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
-import { write } from '../shared/routing/writes';
 
 const noteFields = fields(
 	bookingId,

@@ -1,5 +1,10 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { createMany } from '../shared/actions/createMany';
+import { downloadFile } from '../shared/actions/downloads';
+import { getMany, getOne } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
+import { write } from '../shared/actions/writes';
 import {
 	additionalFields,
 	filters,
@@ -11,6 +16,7 @@ import {
 import { field, fields, required } from '../shared/fields/field';
 import { fileLocation, fileSource, outputBinaryField, waiting } from '../shared/fields/files';
 import { bookingId, patientId, pickedFrom } from '../shared/fields/locators';
+import { finishUpload } from '../shared/jobs/imports';
 import { patientDocuments } from '../shared/lookup/patientRecords';
 import { picker } from '../shared/lookup/picker';
 import { hasAbnormalItem, isOutsideRange } from '../shared/model/abnormal';
@@ -19,12 +25,6 @@ import { importBatchIdOf } from '../shared/model/importBatch';
 import { ownerIds } from '../shared/model/owners';
 import type { ResultItem, TestResult } from '../shared/model/records/documents';
 import { pick } from '../shared/model/shape';
-import { createMany } from '../shared/routing/createMany';
-import { downloadFile } from '../shared/routing/downloads';
-import { finishUpload } from '../shared/routing/imports';
-import { getMany, getOne } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
-import { write } from '../shared/routing/writes';
 import { parseRangeStart } from '../shared/values/dates';
 import { documentFields, documentTitle, keyInBatch, sharing } from './documents';
 import { importResults } from './import';

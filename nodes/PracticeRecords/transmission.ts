@@ -1,8 +1,8 @@
+import { getMany } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
 import { filters, listOptions, paging } from '../shared/fields/common';
 import { patientId } from '../shared/fields/locators';
 import { API } from '../shared/model/api';
-import { getMany } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 
 export const transmission = resource('transmission', {
 	displayName: 'Operation',

@@ -1,14 +1,14 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { checkDateRange } from '../shared/actions/checks';
+import { getMany } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
 import { listOptions, paging, simplify } from '../shared/fields/common';
 import { required } from '../shared/fields/field';
 import { clinicianId } from '../shared/fields/locators';
 import { API } from '../shared/model/api';
 import type { AgendaItem } from '../shared/model/records/scheduling';
 import { pick } from '../shared/model/shape';
-import { checkDateRange } from '../shared/routing/checks';
-import { getMany } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 import { simplifyBooking } from './booking/simplify';
 import { dateRange, londonTimes, splitDays } from './diary';
 

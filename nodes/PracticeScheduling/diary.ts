@@ -4,7 +4,7 @@ import type { IDataObject } from 'n8n-workflow';
 import { dayWindows } from '../shared/api/windows';
 import { field, fields } from '../shared/fields/field';
 import { byIdOnly } from '../shared/fields/locators';
-import type { ValuesOf } from '../shared/fields/reading';
+import type { ValuesOf } from '../shared/fields/valueTypes';
 import type { Slot } from '../shared/model/records/scheduling';
 import { asSent } from '../shared/model/shape';
 import { CLINIC_ZONE, londonTime, parseDate, timestamp } from '../shared/values/dates';
@@ -70,7 +70,7 @@ export function later(start: string | null | undefined, lengthMs: number): strin
 }
 
 /** `YYYY-MM-DD`, so many days from the day on which a time falls at the practice. */
-export function dayOf(time: string, days: number = 0): string {
+export function clinicDate(time: string, days: number = 0): string {
 	return atClinic(time).plus({ days }).toISODate() ?? '';
 }
 

@@ -1,6 +1,8 @@
 import type { DateTime } from 'luxon';
 import type { IDataObject } from 'n8n-workflow';
 
+import { checkAfter, checkNotBefore } from '../shared/actions/checks';
+import { operation } from '../shared/actions/operation';
 import type { ApiClient } from '../shared/api/client';
 import { Failure, settle } from '../shared/api/failure';
 import { readLists } from '../shared/api/pages';
@@ -10,20 +12,18 @@ import { filters } from '../shared/fields/common';
 import { fields } from '../shared/fields/field';
 import { clinicianId, locationId, serviceId, serviceVariantId } from '../shared/fields/locators';
 import { rangeEnd, rangeStart } from '../shared/fields/ranges';
-import type { ValuesOf } from '../shared/fields/reading';
+import type { ValuesOf } from '../shared/fields/valueTypes';
 import { listOnce } from '../shared/lookup/listing';
 import type { Offer } from '../shared/lookup/variants';
 import { fits, offersOf } from '../shared/lookup/variants';
 import { API } from '../shared/model/api';
 import { nameOf } from '../shared/model/people';
 import type { Slot } from '../shared/model/records/scheduling';
-import { checkAfter, checkNotBefore } from '../shared/routing/checks';
-import { operation } from '../shared/routing/operation';
 import { parseClockTime } from '../shared/values/clockTimes';
 import { timestamp } from '../shared/values/dates';
 import { wholeNumberBetween } from '../shared/values/numbers';
 import { parseList } from '../shared/values/text';
-import { atClinic, dayOf, epochMs, withLondonTimes } from './diary';
+import { atClinic, clinicDate, epochMs, withLondonTimes } from './diary';
 import { parseWeekday, weekdays } from './weekdays';
 
 const DAYS_SEARCHED = 180;
@@ -189,12 +189,12 @@ async function firstSlots(api: ApiClient, wish: Wish, limit: number): Promise<Fo
 	const diaries = await diariesFor(api, wish);
 	const now = timestamp(Date.now());
 	const earliest = wish.not_before && wish.not_before > now ? wish.not_before : now;
-	const horizon = dayOf(earliest, DAYS_SEARCHED - 1);
+	const horizon = clinicDate(earliest, DAYS_SEARCHED - 1);
 	const lastDay =
-		wish.not_after && dayOf(wish.not_after) < horizon ? dayOf(wish.not_after) : horizon;
+		wish.not_after && clinicDate(wish.not_after) < horizon ? clinicDate(wish.not_after) : horizon;
 
 	const found: Found[] = [];
-	for (const days of dayWindows(dayOf(earliest), lastDay, API.slots.list.windowDays)) {
+	for (const days of dayWindows(clinicDate(earliest), lastDay, API.slots.list.windowDays)) {
 		for (const diary of diaries) {
 			const suitable: Slot[] = [];
 			const slots = await slotsIn(api, diary, days, wish);

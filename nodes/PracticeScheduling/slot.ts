@@ -1,11 +1,12 @@
+import { checkDateRange } from '../shared/actions/checks';
+import { getMany } from '../shared/actions/get';
+import { operation } from '../shared/actions/operation';
+import { resource } from '../shared/actions/resource';
 import { filters, listOptions, paging } from '../shared/fields/common';
 import { required } from '../shared/fields/field';
 import { clinicianId, serviceVariantId } from '../shared/fields/locators';
+import { present } from '../shared/jobs/call';
 import { API } from '../shared/model/api';
-import { checkDateRange } from '../shared/routing/checks';
-import { operation, present } from '../shared/routing/operation';
-import { getMany } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
 import { parseRangeStart } from '../shared/values/dates';
 import { dateRange, splitDays, withLondonTimes } from './diary';
 import { findSlots } from './findSlots';

@@ -1,11 +1,11 @@
 import { API } from '../shared/model/api';
 import type { Task } from '../shared/model/records/tasks';
-import type { Subscription } from '../shared/polling/event';
-import { triggerEvent } from '../shared/polling/event';
-import { sweep } from '../shared/polling/feeds/sweep';
-import { triggerOptions } from '../shared/polling/fields';
-import { happens } from '../shared/polling/rules/happens';
-import { timeOf } from '../shared/polling/time';
+import type { Subscription } from '../shared/triggers/event';
+import { triggerEvent } from '../shared/triggers/event';
+import { sweep } from '../shared/triggers/feeds/sweep';
+import { triggerOptions } from '../shared/triggers/fields';
+import { happens } from '../shared/triggers/rules/happens';
+import { timeOf } from '../shared/triggers/time';
 
 export const taskCompleted = triggerEvent({
 	name: 'taskCompleted',

@@ -1,3 +1,6 @@
+import { getMany } from '../shared/actions/get';
+import { resource } from '../shared/actions/resource';
+import { write } from '../shared/actions/writes';
 import {
 	additionalFields,
 	filters,
@@ -10,9 +13,6 @@ import { field, fields } from '../shared/fields/field';
 import { patientId, pickedFrom } from '../shared/fields/locators';
 import { staffMembers } from '../shared/lookup/directory';
 import { API } from '../shared/model/api';
-import { getMany } from '../shared/routing/reads';
-import { resource } from '../shared/routing/resource';
-import { write } from '../shared/routing/writes';
 import { parseDate } from '../shared/values/dates';
 import { parseId } from '../shared/values/ids';
 

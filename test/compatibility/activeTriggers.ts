@@ -2,7 +2,7 @@ import type { Clinic, ClinicOptions } from '../../sandbox/clinic';
 import { SEED } from '../../sandbox/clinic';
 import { fixedId } from '../../sandbox/clinic/seed/ids';
 import { DAY, MINUTE, stamp } from '../../sandbox/clinic/time';
-import { CASES } from '../shared/polling/cases';
+import { CASES } from '../shared/triggers/cases';
 import type { Stored } from './stored';
 
 /** Between them they go by a timestamp, by sweeping, by comparing, and patient by patient. */

@@ -4,8 +4,8 @@ import { basename } from 'node:path';
 
 import type { IDataObject, IHttpRequestOptions, INodeParameters } from 'n8n-workflow';
 
-import { CASES } from '../shared/polling/cases';
-import { TriggerHost } from '../shared/polling/host';
+import { CASES } from '../shared/triggers/cases';
+import { TriggerHost } from '../shared/triggers/host';
 import { newestVersionOf, nodeTypes, SOURCE } from '../support/nodeTypes';
 import { UNPACED } from '../support/steps';
 import { useClinic } from '../support/useClinic';

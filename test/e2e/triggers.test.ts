@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 
 import type { SavedWorkflow } from '../../sandbox/n8n/editor';
-import { CASES } from '../shared/polling/cases';
+import { CASES } from '../shared/triggers/cases';
 import { sharedN8n, usePractices } from './support';
 import { emitted, triggerWorkflow, untilEmitted, untilItIsHistory } from './support/triggers';
 

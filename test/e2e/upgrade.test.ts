@@ -10,7 +10,7 @@ import { JOBS_CLINIC, replay, ROWS, WRITES } from '../compatibility/failedJobs';
 import { expectTodaysBehaviour, keptBy } from '../compatibility/savedNodes';
 import type { Stored, StoredExecution, StoredNode, StoredTrigger } from '../compatibility/stored';
 import { RELEASES, storedBy } from '../compatibility/stored';
-import { CASES } from '../shared/polling/cases';
+import { CASES } from '../shared/triggers/cases';
 import { FORBIDDEN } from '../support/mishaps';
 import type { OwnN8n } from './support';
 import {

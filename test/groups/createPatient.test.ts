@@ -197,5 +197,5 @@ it('takes few reads for a new patient in a large practice, once its size is know
 
 	await register([{ ...ADA, firstName: 'Eve', nhsNumber: '9990000115' }]);
 
-	expect([before, sent('GET').length - before]).toEqual([24, 4]);
+	expect([before, sent('GET').length - before]).toEqual([25, 4]);
 });

@@ -209,5 +209,6 @@ it('costs two reads for each booking', async () => {
 	await run(book({ startTime: '={{ $json.at }}' }), { rows });
 
 	expect(sent('POST')).toHaveLength(5);
-	expect(sent('GET', /^\/v1\/(?!services)/)).toHaveLength(10);
+	expect(sent('GET', /^\/v1\/(?!services|token)/)).toHaveLength(10);
+	expect(sent('GET', '/v1/token')).toHaveLength(1);
 });

@@ -1,6 +1,6 @@
 import { SEED } from '../../sandbox/clinic';
-import { CASES } from '../shared/polling/cases';
-import { useTriggers } from '../shared/polling/useTriggers';
+import { CASES } from '../shared/triggers/cases';
+import { useTriggers } from '../shared/triggers/useTriggers';
 import { operations } from '../support/catalog';
 import { byId, step } from '../support/steps';
 import { useClinic } from '../support/useClinic';

@@ -1,8 +1,8 @@
 import type { INodeProperties, INodeType } from 'n8n-workflow';
 
+import { operationOf } from '../../nodes/shared/actions/operation';
 import type { Field } from '../../nodes/shared/fields/field';
 import { childrenOf } from '../../nodes/shared/fields/field';
-import { operationOf } from '../../nodes/shared/routing/operation';
 import { actionNodes } from './nodeTypes';
 
 type Choices = Record<string, string | number | boolean>;

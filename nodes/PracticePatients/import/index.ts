@@ -1,6 +1,6 @@
+import { sheetImport } from '../../shared/actions/sheetImport';
 import { fields } from '../../shared/fields/field';
 import { API } from '../../shared/model/api';
-import { sheetImport } from '../../shared/routing/sheetImport';
 import { allowSimilar } from '../allowSimilar';
 import { patientLayout } from './layout';
 import { planPatients } from './plan';

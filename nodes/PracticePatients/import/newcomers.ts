@@ -1,19 +1,23 @@
-import type { Group } from '../../shared/routing/sheetImport/row';
-import { groupRows } from '../../shared/routing/sheetImport/row';
+import type { Group } from '../../shared/jobs/rows/row';
+import { groupRows } from '../../shared/jobs/rows/row';
 import type { Doubtful } from '../../shared/verdicts/patient';
 import { DOUBTS } from '../../shared/verdicts/patient';
 import { PatientIndex } from '../../shared/verdicts/patientIndex';
 import { matchAmong } from '../../shared/verdicts/patientMatch';
-import type { Listed } from './people';
+import type { ListedPerson } from './people';
 
 export const IF_DIFFERENT = "If they are different people, switch on the option 'Allow Similar'.";
 
-function endAsPair(one: Listed, other: Listed, problem: (otherRow: string) => string): void {
+function endAsPair(
+	one: ListedPerson,
+	other: ListedPerson,
+	problem: (otherRow: string) => string,
+): void {
 	if (one.row.isOpen) one.row.end('conflict', problem(other.row.nameFor(one.row)));
 	if (other.row.isOpen) other.row.end('conflict', problem(one.row.nameFor(other.row)));
 }
 
-function fullness({ identity: { dateOfBirth, nhsNumber } }: Listed): number {
+function fullness({ identity: { dateOfBirth, nhsNumber } }: ListedPerson): number {
 	return (dateOfBirth ? 2 : 0) + (nhsNumber ? 1 : 0);
 }
 
@@ -22,12 +26,12 @@ function fullness({ identity: { dateOfBirth, nhsNumber } }: Listed): number {
  * were stored. Of two that may be one person neither is stored, since either may hold the slip.
  */
 export function groupNewcomers(
-	people: Listed[],
+	people: ListedPerson[],
 	isInDoubt: (similar: Doubtful) => boolean,
-): Array<Group<Listed>> {
+): Array<Group<ListedPerson>> {
 	const index = new PatientIndex();
 	const byId = new Map(people.map((person) => [person.record.id, person]));
-	const repeated = new Map<Listed, string>();
+	const repeated = new Map<ListedPerson, string>();
 	// A row that says less may fit several, and has to meet them all.
 	for (const person of people.toSorted((one, other) => fullness(other) - fullness(one))) {
 		const { identity, details, record } = person;

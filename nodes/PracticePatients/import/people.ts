@@ -1,7 +1,7 @@
+import { namesOf } from '../../shared/jobs/rows/patients';
+import type { Group, ImportRow } from '../../shared/jobs/rows/row';
+import { endAsConflict, groupRows } from '../../shared/jobs/rows/row';
 import type { Patient } from '../../shared/model/records/people';
-import { namesOf } from '../../shared/routing/sheetImport/patients';
-import type { Group, ImportRow } from '../../shared/routing/sheetImport/row';
-import { endAsConflict, groupRows } from '../../shared/routing/sheetImport/row';
 import { judgePatient } from '../../shared/verdicts/patient';
 import type { PatientDetails } from '../../shared/verdicts/patientDetails';
 import { detailsInRecord } from '../../shared/verdicts/patientDetails';
@@ -14,7 +14,7 @@ import { splitName } from './names';
 export type PatientRow = ImportRow<PatientValues>;
 
 /** Someone whom the sheet lists, and the row that reports on them. */
-export interface Listed {
+export interface ListedPerson {
 	row: PatientRow;
 	identity: PatientDetails;
 	details: Details;
@@ -31,7 +31,7 @@ function nameInRecord(names: PatientDetails): Partial<Patient> {
 	}
 }
 
-function readRow(row: PatientRow, index: number): Listed {
+function readRow(row: PatientRow, index: number): ListedPerson {
 	const { dateOfBirth, nhsNumber, email } = row.values;
 	const names = namesOf(row.values);
 	if (
@@ -58,7 +58,7 @@ function readRow(row: PatientRow, index: number): Listed {
 }
 
 /** Either row may have the wrong number, even where one of them is rejected or is registered. */
-function checkNhsNumbers(people: Listed[]): void {
+function checkNhsNumbers(people: ListedPerson[]): void {
 	for (const holders of groupRows(people, ({ row }) => row.values.nhsNumber)) {
 		const [{ record }, ...others] = holders;
 		if (others.every(({ identity }) => judgePatient(identity, record).verdict === 'same')) continue;
@@ -67,7 +67,7 @@ function checkNhsNumbers(people: Listed[]): void {
 }
 
 /** The rows of one person. The first takes what its repeats add, unless they disagree. */
-export function merge(same: Group<Listed>): void {
+export function merge(same: Group<ListedPerson>): void {
 	const [first, ...repeats] = same;
 	for (const { details } of repeats) {
 		const disputed = contradictions(first.details, details).join(' and ');
@@ -91,7 +91,7 @@ export function merge(same: Group<Listed>): void {
 }
 
 /** The person of each row that is not wrong in itself. */
-export function peopleIn(rows: PatientRow[]): Listed[] {
+export function peopleIn(rows: PatientRow[]): ListedPerson[] {
 	const people = rows.map(readRow);
 	checkNhsNumbers(people);
 	return people.filter(({ row }) => row.isOpen);

@@ -1,10 +1,10 @@
 import type { ApiClient } from '../../shared/api/client';
+import { endAsAmbiguous } from '../../shared/jobs/rows/patients';
+import { groupRows } from '../../shared/jobs/rows/row';
+import type { PlannedWrite } from '../../shared/jobs/rows/writes';
 import { PatientFinder } from '../../shared/lookup/patientFinder';
 import { API } from '../../shared/model/api';
 import type { Patient } from '../../shared/model/records/people';
-import { endAsAmbiguous } from '../../shared/routing/sheetImport/patients';
-import { groupRows } from '../../shared/routing/sheetImport/row';
-import type { PlannedWrite } from '../../shared/routing/sheetImport/writes';
 import type { Doubtful } from '../../shared/verdicts/patient';
 import { DOUBTS, judgePatient } from '../../shared/verdicts/patient';
 import type { PatientMatch } from '../../shared/verdicts/patientMatch';
@@ -12,16 +12,16 @@ import { isWaivable } from '../../shared/verdicts/patientMatch';
 import { differences } from '../differences';
 import { splitName } from './names';
 import { groupNewcomers, IF_DIFFERENT } from './newcomers';
-import type { Listed, PatientRow } from './people';
+import type { ListedPerson, PatientRow } from './people';
 import { merge, peopleIn } from './people';
 
-interface Sought extends Listed {
+interface Sought extends ListedPerson {
 	match: PatientMatch;
 	patient?: Patient;
 }
 
 /** Only a reading of every patient shows who has an NHS number. */
-async function lookUp(api: ApiClient, people: Listed[]): Promise<Sought[]> {
+async function lookUp(api: ApiClient, people: ListedPerson[]): Promise<Sought[]> {
 	const finder = new PatientFinder(api);
 	const sought: Sought[] = [];
 	for (const person of people) {
@@ -39,7 +39,7 @@ function doubtInWords(similar: Doubtful): string {
 }
 
 function planUpdate(
-	{ row, details }: Listed,
+	{ row, details }: ListedPerson,
 	patient: Patient,
 	mayUpdate: boolean,
 ): PlannedWrite[] {
@@ -54,7 +54,7 @@ function planUpdate(
 	return [{ request, rows: [row], outcome: 'updated' }];
 }
 
-function planCreate(person: Listed): Array<PlannedWrite<Patient>> {
+function planCreate(person: ListedPerson): Array<PlannedWrite<Patient>> {
 	const { row, identity, details } = person;
 	const name = row.attempt('The name', () => splitName(identity));
 	if (!name) return [];

@@ -1,10 +1,10 @@
 import type { Sender } from '../../shared/api/client';
 import { readLists, walkPages } from '../../shared/api/pages';
 import { DAY_MS } from '../../shared/api/windows';
+import { indexRows } from '../../shared/jobs/rows/row';
 import { API } from '../../shared/model/api';
 import { ownerIds } from '../../shared/model/owners';
 import type { TestResult } from '../../shared/model/records/documents';
-import { indexRows } from '../../shared/routing/sheetImport/row';
 import { timestamp } from '../../shared/values/dates';
 
 const endpoint = API.testResults.list;

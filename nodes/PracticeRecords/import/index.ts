@@ -1,6 +1,6 @@
+import { sheetImport } from '../../shared/actions/sheetImport';
 import { fields } from '../../shared/fields/field';
 import { API } from '../../shared/model/api';
-import { sheetImport } from '../../shared/routing/sheetImport';
 import { documentStatus, sharing } from '../documents';
 import { labLayout } from './layout';
 import { planResults } from './plan';

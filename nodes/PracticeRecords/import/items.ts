@@ -1,5 +1,5 @@
+import type { ImportRow } from '../../shared/jobs/rows/row';
 import type { ResultItem } from '../../shared/model/records/documents';
-import type { ImportRow } from '../../shared/routing/sheetImport/row';
 import { joinMoments } from '../../shared/sheets/timeColumns';
 import { parseRangeStart } from '../../shared/values/dates';
 import { InvalidValue } from '../../shared/values/invalidValue';

@@ -1,13 +1,13 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { ApiClient } from '../../shared/api/client';
+import { identifyPatients } from '../../shared/jobs/rows/patients';
+import type { Group } from '../../shared/jobs/rows/row';
+import { groupRows, indexRows } from '../../shared/jobs/rows/row';
+import type { PlannedWrite } from '../../shared/jobs/rows/writes';
+import { UNCONFIRMED } from '../../shared/jobs/rows/writes';
 import { API } from '../../shared/model/api';
 import type { CreatedMany, ResultItem, TestResult } from '../../shared/model/records/documents';
-import { identifyPatients } from '../../shared/routing/sheetImport/patients';
-import type { Group } from '../../shared/routing/sheetImport/row';
-import { groupRows, indexRows } from '../../shared/routing/sheetImport/row';
-import type { PlannedWrite } from '../../shared/routing/sheetImport/writes';
-import { UNCONFIRMED } from '../../shared/routing/sheetImport/writes';
 import { filedResults } from './filed';
 import type { LabRow } from './items';
 import { findingKey, readItem, testKey, testName } from './items';

@@ -1,12 +1,12 @@
 import type { ApiClient } from '../../shared/api/client';
 import { DAY_MS } from '../../shared/api/windows';
+import type { Call } from '../../shared/jobs/call';
 import type { AgendaItem } from '../../shared/model/records/scheduling';
-import type { Call } from '../../shared/routing/operation';
 import { timestamp } from '../../shared/values/dates';
 import type { Span } from '../../shared/verdicts/diary';
 import { cover } from '../../shared/verdicts/diary';
 import { agendaEntries, spanOf } from '../guard/entries';
-import { LONGEST_READING_MS, readAgendaItems } from '../guard/reading';
+import { LONGEST_READING_MS, readAgendaItems } from '../guard/readDiary';
 import { rehearsalOf } from '../guard/rehearsal';
 import type { Rule } from './recurrence';
 import { occurrences } from './recurrence';

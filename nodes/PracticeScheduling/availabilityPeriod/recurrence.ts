@@ -1,11 +1,11 @@
 import { DateTime } from 'luxon';
 import type { IDataObject } from 'n8n-workflow';
 
+import { checkAfter } from '../../shared/actions/checks';
 import { Failure } from '../../shared/api/failure';
 import { field, fields } from '../../shared/fields/field';
-import type { ValuesOf } from '../../shared/fields/reading';
-import { checkAfter } from '../../shared/routing/checks';
-import type { Call } from '../../shared/routing/operation';
+import type { ValuesOf } from '../../shared/fields/valueTypes';
+import type { Call } from '../../shared/jobs/call';
 import { parseKnownChoice } from '../../shared/values/choices';
 import { parseClockTime } from '../../shared/values/clockTimes';
 import { londonToday, parseDate } from '../../shared/values/dates';

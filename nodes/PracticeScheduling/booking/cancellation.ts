@@ -1,9 +1,9 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { CallOf, Output } from '../../shared/routing/operation';
-import { present } from '../../shared/routing/operation';
+import type { CallOf, Output } from '../../shared/jobs/call';
+import { present } from '../../shared/jobs/call';
 import { bookingEntries } from '../guard/entries';
-import { readForGuard } from '../guard/reading';
+import { readForGuard } from '../guard/readDiary';
 import { rehearseLeaving } from '../guard/rehearsal';
 import { checkStillToCome, PAST_OPTION } from './checks';
 import { isCanceled } from './choices';

@@ -1,10 +1,10 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { checkAfter } from '../../shared/actions/checks';
 import { Failure } from '../../shared/api/failure';
+import type { CallOf } from '../../shared/jobs/call';
 import { ownerIds } from '../../shared/model/owners';
 import type { Booking } from '../../shared/model/records/scheduling';
-import { checkAfter } from '../../shared/routing/checks';
-import type { CallOf } from '../../shared/routing/operation';
 import { epochMs } from '../diary';
 import { admit, isGuarded } from '../guard';
 import { holdsTime, spanOf, wantedEntry } from '../guard/entries';

@@ -1,7 +1,7 @@
+import { checkAfter } from '../../shared/actions/checks';
 import { Failure } from '../../shared/api/failure';
-import type { SettingsOf, ValuesOf } from '../../shared/fields/reading';
+import type { SettingsOf, ValuesOf } from '../../shared/fields/valueTypes';
 import type { Booking } from '../../shared/model/records/scheduling';
-import { checkAfter } from '../../shared/routing/checks';
 import { londonTime } from '../../shared/values/dates';
 import { epochMs, MINUTE_MS } from '../diary';
 import { spanOf } from '../guard/entries';

@@ -1,7 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import type { CallOf } from '../../shared/jobs/call';
 import type { Slot } from '../../shared/model/records/scheduling';
-import type { CallOf } from '../../shared/routing/operation';
 import { admit, isGuarded } from '../guard';
 import { wantedEntry } from '../guard/entries';
 import { newVisitId } from '../guard/rehearsal';

@@ -1,9 +1,9 @@
 import { Failure, settle } from '../../shared/api/failure';
 import { readLists } from '../../shared/api/pages';
+import type { CallOf } from '../../shared/jobs/call';
+import { isOwnRecord } from '../../shared/jobs/once/repeats';
 import { API } from '../../shared/model/api';
 import type { Booking, Slot } from '../../shared/model/records/scheduling';
-import { isOwnRecord } from '../../shared/routing/once/repeats';
-import type { CallOf } from '../../shared/routing/operation';
 import { timestamp } from '../../shared/values/dates';
 import { epochMs } from '../diary';
 import { idOf } from '../guard/entries';

@@ -1,8 +1,8 @@
 import { Failure, settle } from '../../shared/api/failure';
+import type { Call } from '../../shared/jobs/call';
 import { API } from '../../shared/model/api';
 import { ownerIds } from '../../shared/model/owners';
 import type { Booking } from '../../shared/model/records/scheduling';
-import type { Call } from '../../shared/routing/operation';
 
 interface Expectation {
 	expectedPatientId?: string;

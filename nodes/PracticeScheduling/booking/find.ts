@@ -1,3 +1,4 @@
+import { operation } from '../../shared/actions/operation';
 import type { ApiClient } from '../../shared/api/client';
 import { Failure } from '../../shared/api/failure';
 import { readLists } from '../../shared/api/pages';
@@ -5,9 +6,9 @@ import { DAY_MS, timeWindows } from '../../shared/api/windows';
 import { simplify } from '../../shared/fields/common';
 import { fields, required } from '../../shared/fields/field';
 import { patientId } from '../../shared/fields/locators';
+import { present } from '../../shared/jobs/call';
 import { API } from '../../shared/model/api';
 import type { Booking } from '../../shared/model/records/scheduling';
-import { operation, present } from '../../shared/routing/operation';
 import { parseKnownChoice } from '../../shared/values/choices';
 import { timestamp } from '../../shared/values/dates';
 import { epochMs } from '../diary';

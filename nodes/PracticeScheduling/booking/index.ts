@@ -1,18 +1,19 @@
+import { operation } from '../../shared/actions/operation';
+import { resource } from '../../shared/actions/resource';
+import { write } from '../../shared/actions/writes';
+import { present } from '../../shared/jobs/call';
+import { rememberKey } from '../../shared/jobs/once/repeats';
 import { API } from '../../shared/model/api';
-import { rememberKey } from '../../shared/routing/once/repeats';
-import { operation, present } from '../../shared/routing/operation';
-import { resource } from '../../shared/routing/resource';
-import { write } from '../../shared/routing/writes';
 import { alreadyCanceled, completeCancellation } from './cancellation';
 import { completeChange } from './change';
 import { checkChange, checkNewBooking } from './checks';
 import { completeNewBooking } from './completion';
-import { contestForCancellation, contestForChange, contestForNewBooking } from './contests';
 import { checkExtraFields, readBooking } from './expectedPatient';
 import { cancelFields, changeFields, createFields, getFields } from './fields';
 import { findVisit } from './find';
 import { importBookings } from './import';
 import { listBookings } from './list';
+import { contestForCancellation, contestForChange, contestForNewBooking } from './locks';
 import { simplifyBooking } from './simplify';
 
 export const booking = resource('booking', {

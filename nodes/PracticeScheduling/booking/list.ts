@@ -1,15 +1,15 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { checkNotBefore } from '../../shared/actions/checks';
+import { getMany } from '../../shared/actions/get';
 import { Failure } from '../../shared/api/failure';
 import { timeWindows } from '../../shared/api/windows';
 import { filters, listOptions, paging, simplify } from '../../shared/fields/common';
 import { fields, required } from '../../shared/fields/field';
 import { clinicianId, patientId } from '../../shared/fields/locators';
 import { rangeEnd, rangeStart } from '../../shared/fields/ranges';
-import type { SettingsOf, ValuesOf } from '../../shared/fields/reading';
+import type { SettingsOf, ValuesOf } from '../../shared/fields/valueTypes';
 import { API } from '../../shared/model/api';
-import { checkNotBefore } from '../../shared/routing/checks';
-import { getMany } from '../../shared/routing/reads';
 import { parseRangeStart } from '../../shared/values/dates';
 import { bookingStatuses, RECALL_STATUSES } from './choices';
 import { simplifyBooking } from './simplify';

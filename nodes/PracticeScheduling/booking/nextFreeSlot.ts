@@ -1,16 +1,16 @@
 import type { ApiClient } from '../../shared/api/client';
 import { Failure, settle } from '../../shared/api/failure';
+import type { CallOf } from '../../shared/jobs/call';
 import type { Slot } from '../../shared/model/records/scheduling';
-import type { CallOf } from '../../shared/routing/operation';
 import { timestamp } from '../../shared/values/dates';
 import type { Diary, Entry } from '../../shared/verdicts/diary';
 import { earlierVisit, obstacleTo } from '../../shared/verdicts/diary';
-import { dayOf, epochMs } from '../diary';
+import { clinicDate, epochMs } from '../diary';
 import { firstFreeSlot } from '../firstFreeSlot';
 import { asChecked } from '../guard';
 import { spanOf, wantedEntry } from '../guard/entries';
 import { readSlots } from '../guard/freeSlots';
-import { LONGEST_READING_MS, readDiary } from '../guard/reading';
+import { LONGEST_READING_MS, readDiary } from '../guard/readDiary';
 import { alreadyBooked } from '../guard/refusal';
 import { newVisitId, rehearsalOf } from '../guard/rehearsal';
 import { bookingAt } from './earlierBooking';
@@ -36,7 +36,7 @@ async function firstOpenSlot(api: ApiClient, query: Visit, notBefore?: string): 
 
 /** From here on, a visit that the patient has for the service is the one that the call asks for. */
 function soughtFrom({ settings: { fromDate } }: NewBooking): number {
-	return Math.max(Date.now(), fromDate ? epochMs(dayOf(fromDate)) : 0);
+	return Math.max(Date.now(), fromDate ? epochMs(clinicDate(fromDate)) : 0);
 }
 
 /** A request that is only repeated must not get the patient a second visit on a later day. */

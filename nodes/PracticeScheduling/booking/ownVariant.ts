@@ -1,7 +1,7 @@
 import { Failure } from '../../shared/api/failure';
+import type { Call } from '../../shared/jobs/call';
 import type { Offer } from '../../shared/lookup/variants';
 import { fits, readOffers } from '../../shared/lookup/variants';
-import type { Call } from '../../shared/routing/operation';
 import { SKIP_OPTION } from '../guard/entries';
 import type { Visit } from './variants';
 import { isRemoteOnly, remoteByVariant } from './variants';

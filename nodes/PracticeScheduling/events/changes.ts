@@ -1,11 +1,11 @@
 import { simplify } from '../../shared/fields/common';
 import type { Booking } from '../../shared/model/records/scheduling';
-import type { Subscription } from '../../shared/polling/event';
-import { triggerEvent } from '../../shared/polling/event';
-import { includeNew, isExcluded, isWanted, triggerOptions } from '../../shared/polling/fields';
-import { changes } from '../../shared/polling/rules/changes';
-import { happens } from '../../shared/polling/rules/happens';
-import { timeOf } from '../../shared/polling/time';
+import type { Subscription } from '../../shared/triggers/event';
+import { triggerEvent } from '../../shared/triggers/event';
+import { includeNew, isExcluded, isWanted, triggerOptions } from '../../shared/triggers/fields';
+import { changes } from '../../shared/triggers/rules/changes';
+import { happens } from '../../shared/triggers/rules/happens';
+import { timeOf } from '../../shared/triggers/time';
 import { londonTime, timestamp } from '../../shared/values/dates';
 import { simplifyBooking } from '../booking/simplify';
 import { allBookings, canceledRecalls, changedBookings, diary, untimedRecalls } from './diary';

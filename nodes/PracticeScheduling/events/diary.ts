@@ -2,14 +2,14 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { ListRequest } from '../../shared/api/pages';
 import { DAY_MS } from '../../shared/api/windows';
-import type { ParametersOf } from '../../shared/fields/reading';
+import type { ParametersOf } from '../../shared/fields/valueTypes';
 import { API } from '../../shared/model/api';
 import type { Booking } from '../../shared/model/records/scheduling';
-import { bookingsStarting, changedSince } from '../../shared/polling/feeds/bookings';
-import type { ListedPlan } from '../../shared/polling/feeds/listed';
-import { listed } from '../../shared/polling/feeds/listed';
-import type { Source } from '../../shared/polling/feeds/source';
-import { HOUR_MS, timeOf } from '../../shared/polling/time';
+import { bookingsStarting, changedSince } from '../../shared/triggers/feeds/bookings';
+import type { ListedPlan } from '../../shared/triggers/feeds/listed';
+import { listed } from '../../shared/triggers/feeds/listed';
+import type { Source } from '../../shared/triggers/feeds/source';
+import { HOUR_MS, timeOf } from '../../shared/triggers/time';
 import type { rangeOptions } from './fields';
 
 type Plan = ListedPlan<Booking>;

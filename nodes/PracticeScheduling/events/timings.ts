@@ -1,13 +1,13 @@
 import { DAY_MS } from '../../shared/api/windows';
 import { simplify } from '../../shared/fields/common';
 import type { Booking } from '../../shared/model/records/scheduling';
-import type { Subscription } from '../../shared/polling/event';
-import { triggerEvent } from '../../shared/polling/event';
-import { triggerOptions } from '../../shared/polling/fields';
-import { sweep } from '../../shared/polling/feeds/sweep';
-import { happens } from '../../shared/polling/rules/happens';
-import type { Rule } from '../../shared/polling/rules/rule';
-import { dayOf, HOUR_MS, latest, timeOf } from '../../shared/polling/time';
+import type { Subscription } from '../../shared/triggers/event';
+import { triggerEvent } from '../../shared/triggers/event';
+import { sweep } from '../../shared/triggers/feeds/sweep';
+import { triggerOptions } from '../../shared/triggers/fields';
+import { happens } from '../../shared/triggers/rules/happens';
+import type { Rule } from '../../shared/triggers/rules/rule';
+import { dayNumber, HOUR_MS, latest, timeOf } from '../../shared/triggers/time';
 import { simplifyBooking } from '../booking/simplify';
 import { comingBookings, diary, endedBookings, recalls } from './diary';
 import {
@@ -62,7 +62,7 @@ export const bookingEnded = triggerEvent({
 			rule: happens(({ start_time, end_time }, now) => {
 				const at = timeOf(end_time ?? start_time) + agoMs;
 				// Correcting its times leaves it the same visit. Moving it to another day does not.
-				return at <= now ? { at, instance: dayOf(timeOf(start_time)) } : undefined;
+				return at <= now ? { at, instance: dayNumber(timeOf(start_time)) } : undefined;
 			}),
 			matches: (booking) =>
 				isLive(booking) &&

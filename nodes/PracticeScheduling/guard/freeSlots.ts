@@ -7,7 +7,7 @@ import type { Slot } from '../../shared/model/records/scheduling';
 import { timestamp } from '../../shared/values/dates';
 import type { Entry, Span } from '../../shared/verdicts/diary';
 import { spanOf } from './entries';
-import { daysOf } from './reading';
+import { daysOf } from './readDiary';
 
 /** In order of time. */
 export async function readSlots(api: ApiClient, visit: Entry, days: Span): Promise<Slot[]> {

@@ -3,8 +3,8 @@ import type { Entry, Span } from '../../shared/verdicts/diary';
 import { cover, obstacleTo, overlap } from '../../shared/verdicts/diary';
 import { spanOf } from './entries';
 import { readFreedTimes, readSlots } from './freeSlots';
-import type { GuardedCall } from './reading';
-import { readDiary } from './reading';
+import type { GuardedCall } from './readDiary';
+import { readDiary } from './readDiary';
 import { refusal } from './refusal';
 import { rehearsalOf, rehearsedFreeTimes, rehearseLeaving } from './rehearsal';
 

@@ -1,5 +1,5 @@
 import type { ApiClient } from '../../shared/api/client';
-import { inTurn } from '../../shared/routing/turns';
+import { withLock } from '../../shared/api/locks';
 import type { Visit } from '../booking/variants';
 import { idOf } from './entries';
 
@@ -12,5 +12,5 @@ export async function withDiaryLock<T>(
 	// A bulk job that waited for the rate limit inside the lock would hold up a live caller.
 	await api.waitForRoomToWrite();
 	const owners = [clinician_id, patient_id].flatMap((id) => idOf(id) ?? []);
-	return await inTurn(api, owners, work);
+	return await withLock(api, owners, work);
 }

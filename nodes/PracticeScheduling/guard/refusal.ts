@@ -4,8 +4,8 @@ import type { Entry, Obstacle, Span } from '../../shared/verdicts/diary';
 import { cover, workingStarts } from '../../shared/verdicts/diary';
 import { SKIP_OPTION, spanOf } from './entries';
 import { readSlots } from './freeSlots';
-import type { GuardedCall } from './reading';
-import { LONGEST_READING_MS, readDiary } from './reading';
+import type { GuardedCall } from './readDiary';
+import { LONGEST_READING_MS, readDiary } from './readDiary';
 import { inTheWay, offer, shown } from './wording';
 
 const LOOK_BACK_MS = 7 * DAY_MS;

@@ -1,5 +1,5 @@
-import { dryRunNotes } from '../../shared/routing/dryRun';
-import type { Call } from '../../shared/routing/operation';
+import type { Call } from '../../shared/jobs/call';
+import { dryRunNotes } from '../../shared/jobs/dryRun';
 import type { Entry } from '../../shared/verdicts/diary';
 import { Diary } from '../../shared/verdicts/diary';
 

@@ -1,14 +1,16 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import type { Coordination, Lease, Release } from '../coordination/coordination';
+import { orElse } from '../coordination/coordination';
 import type { Endpoint, PathIds } from '../model/endpoint';
 import { pathTo } from '../model/endpoint';
 import { absence } from './absence';
 import type { Account } from './account';
-import { failureFromReply, isReplay, isSuccess, notThisApi } from './errors';
+import { failureFromReply, isReplay, isSuccess, notThisApi, withoutLock } from './errors';
 import { Failure, settle } from './failure';
 import type { HttpReply, HttpRequest } from './http';
 import { exchange, jsonOf, timedOut } from './http';
-import type { Claim, Limit, Release } from './pacing';
+import type { SlotRequest, Limit } from './pacing';
 import { pacerFor } from './pacing';
 import type { Body } from './payload';
 import { Payload } from './payload';
@@ -86,11 +88,14 @@ async function offTheClock<T>(deadline: Deadline, waiting: Promise<T>): Promise<
 export class ApiClient implements Sender {
 	/** A wrong secret is wrong for every item, and the token endpoint allows ten tries a minute. */
 	private tokenRefusal?: Failure;
+	/** The locks that its run holds. */
+	readonly leases = new Set<Lease>();
 
 	constructor(
 		readonly http: HttpRequest,
 		readonly account: Account,
 		readonly retryPolicy: RetryPolicy,
+		readonly coordination: Coordination,
 	) {}
 
 	async send<Reply>(request: ApiRequest<Reply>): Promise<ApiResponse<Reply>> {
@@ -139,7 +144,7 @@ export class ApiClient implements Sender {
 	}
 
 	private async waitForTurn(
-		wanted: Pick<Claim, 'limit' | 'isWriteOnly'>,
+		wanted: Pick<SlotRequest, 'limit' | 'isWriteOnly'>,
 		{ paceShare = 1 }: Pick<ApiRequest, 'paceShare'>,
 		deadline: Deadline,
 	): Promise<Release> {
@@ -152,6 +157,11 @@ export class ApiClient implements Sender {
 			deadline,
 			pacer.acquire({ ...claim, deadline: Infinity }, retryPolicy),
 		);
+	}
+
+	private async checkLeases(): Promise<void> {
+		for (const lease of this.leases)
+			if (!(await orElse(lease.isHeld(), false))) throw withoutLock();
 	}
 
 	private async attempt(
@@ -170,7 +180,9 @@ export class ApiClient implements Sender {
 			const body = await offTheClock(deadline, payload.take());
 			if (isWriteOnly)
 				turns.push(await this.waitForTurn({ limit: 'requestsPerMinute' }, request, deadline));
-			token = await this.token(deadline.at);
+			const bearer = await this.token(deadline.at);
+			if (request.endpoint.method !== 'GET') await offTheClock(deadline, this.checkLeases());
+			token = bearer;
 			const uploadMs = (body?.length ?? 0) / SLOWEST_UPLOAD_BYTES_PER_MS;
 			const reply = await exchange(
 				this.http,

@@ -1,5 +1,6 @@
 import type { ILoadOptionsFunctions, IPollFunctions } from 'n8n-workflow';
 
+import { hostCoordination } from '../coordination';
 import { CREDENTIAL_NAME, readAccount } from './account';
 import { ApiClient } from './client';
 import { askN8n } from './failure';
@@ -12,5 +13,5 @@ export async function connect(
 	retryPolicy: RetryPolicy,
 ): Promise<ApiClient> {
 	const credentials = await askN8n(async () => await context.getCredentials(CREDENTIAL_NAME));
-	return new ApiClient(httpOf(context), readAccount(credentials), retryPolicy);
+	return new ApiClient(httpOf(context), readAccount(credentials), retryPolicy, hostCoordination());
 }

@@ -1,19 +1,17 @@
 import { sleep } from 'n8n-workflow';
 
+import type { Release } from '../coordination/coordination';
+import type { Allowance } from '../coordination/rollingWindow';
+import { RollingWindow, WINDOW_MS } from '../coordination/rollingWindow';
 import type { Account, Pace } from './account';
 import { Failure } from './failure';
 import type { Job } from './job';
 import type { RetryPolicy } from './retry';
-import type { Allowance } from './rollingWindow';
-import { RollingWindow, WINDOW_MS } from './rollingWindow';
 import { canceled } from './waiting';
 
 export type Limit = keyof Pace;
 
-/** Call it when the request has ended, saying whether it went out at all. */
-export type Release = (wasSent: boolean) => void;
-
-export interface Claim {
+export interface SlotRequest {
 	/** The narrowest limit that the request counts against. */
 	limit: Limit;
 	/** It takes no slot of the limit on all requests, and claims that by itself later. */
@@ -24,7 +22,7 @@ export interface Claim {
 	deadline: number;
 }
 
-interface Waiter extends Claim, Pick<RetryPolicy, 'job' | 'jumpsQueue' | 'waitsForLimits'> {
+interface Waiter extends SlotRequest, Pick<RetryPolicy, 'job' | 'jumpsQueue' | 'waitsForLimits'> {
 	/** Ends the wait. */
 	answer(outcome: Release | Failure): void;
 }
@@ -35,7 +33,7 @@ const LIMITS_UNDER: Record<Limit, Limit[]> = {
 	patientCreatesPerMinute: ['requestsPerMinute', 'writesPerMinute', 'patientCreatesPerMinute'],
 };
 
-function limitsOf({ limit, isWriteOnly }: Claim): Limit[] {
+function limitsOf({ limit, isWriteOnly }: SlotRequest): Limit[] {
 	return LIMITS_UNDER[limit].filter((each) => !isWriteOnly || each !== 'requestsPerMinute');
 }
 
@@ -59,7 +57,7 @@ function limitsInUse(delayMs: number): Failure {
 	);
 }
 
-function queueIsFull({ limit, pace }: Claim): Failure {
+function queueIsFull({ limit, pace }: SlotRequest): Failure {
 	return new Failure(
 		`${MAX_WAITING_PER_SOURCE} requests of this node are already waiting for the API's rate limit, so this one was not sent`,
 		`They need about ${Math.ceil(MAX_WAITING_PER_SOURCE / pace[limit])} minutes. Retry the execution after that, and start this workflow less often.`,
@@ -87,10 +85,10 @@ export class Pacer {
 	private wakesAt = Infinity;
 
 	/** Waits for the request's turn. */
-	async acquire(claim: Claim, retryPolicy: RetryPolicy): Promise<Release> {
+	async acquire(wanted: SlotRequest, retryPolicy: RetryPolicy): Promise<Release> {
 		const { job, jumpsQueue, waitsForLimits, signal } = retryPolicy;
 		if (signal?.aborted) throw canceled();
-		if (job && this.isFullFor(job)) throw queueIsFull(claim);
+		if (job && this.isFullFor(job)) throw queueIsFull(wanted);
 
 		return await new Promise<Release>((resolve, reject) => {
 			const answer: Waiter['answer'] = (outcome) => {
@@ -100,7 +98,7 @@ export class Pacer {
 				else resolve(outcome);
 			};
 			const cancel = (): void => answer(canceled());
-			const waiter: Waiter = { ...claim, job, jumpsQueue, waitsForLimits, answer };
+			const waiter: Waiter = { ...wanted, job, jumpsQueue, waitsForLimits, answer };
 			signal?.addEventListener('abort', cancel);
 			this.waiting.add(waiter);
 			this.serve();

@@ -1,3 +1,4 @@
+import { hostCoordination } from '../coordination';
 import { API } from '../model/api';
 import type { Account } from './account';
 import { ApiClient } from './client';
@@ -18,7 +19,7 @@ const retryPolicy: RetryPolicy = {
 const checks = new Map<string, Promise<string>>();
 
 async function check(http: HttpRequest, account: Account): Promise<string> {
-	const api = new ApiClient(http, account, retryPolicy);
+	const api = new ApiClient(http, account, retryPolicy, hostCoordination());
 	// This endpoint needs no scope, and the client renews a token that it turns down.
 	const reply = await settle(async () => await api.send({ endpoint: API.token.get }));
 	if (reply instanceof Failure && reply.kind !== 'throttled') throw reply;

@@ -2,7 +2,7 @@ import type { Sender } from '../api/client';
 import { Failure, settle } from '../api/failure';
 import type { Narrowing } from '../lookup/byName';
 import { stringOf } from '../model/json';
-import type { Reading } from './read';
+import type { Reading } from './readFields';
 
 /** An action has these under the API's names, and a trigger under their parameter names. */
 function narrowingOf({ values, settings }: Reading): Narrowing {

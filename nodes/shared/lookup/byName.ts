@@ -6,7 +6,7 @@ import { InvalidValue } from '../values/invalidValue';
 import { nameKey, personKeys, wholeNameKeys } from '../values/names';
 import { listOnce } from './listing';
 
-export type Listed = Named & { id: string };
+export type NamedRecord = Named & { id: string };
 
 /** What the node's other fields hold, which may narrow what a name can mean. */
 export interface Narrowing {
@@ -74,7 +74,7 @@ export function onlyMatch<R>(records: R[], name: string, naming: Naming<R>): R {
 	);
 }
 
-function labelOf(record: Listed): string {
+function labelOf(record: NamedRecord): string {
 	return nameOf(record) ?? record.id;
 }
 
@@ -83,7 +83,7 @@ function surnameKeys(record: Named): string[] {
 	return keysOf(record.last_name ?? nameOf(record)?.trim().split(' ').at(-1));
 }
 
-export function thingNamed<R extends Listed>(
+export function thingNamed<R extends NamedRecord>(
 	noun: string,
 	endpoint: ListEndpoint<R>,
 ): NameFinder<R> {
@@ -96,7 +96,7 @@ export function thingNamed<R extends Listed>(
 		});
 }
 
-export function personNamed<R extends Listed>(
+export function personNamed<R extends NamedRecord>(
 	noun: string,
 	endpoint: ListEndpoint<R>,
 ): NameFinder<R> {

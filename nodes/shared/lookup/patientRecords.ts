@@ -9,7 +9,7 @@ import { ownerIds } from '../model/owners';
 import { nameOf } from '../model/people';
 import type { Owned } from '../model/records/common';
 import { londonTime } from '../values/dates';
-import type { Listed } from './byName';
+import type { NamedRecord } from './byName';
 import { idQueries, isNamedBy, patientSearches } from './patients';
 import type { PickerSource, Search } from './picker';
 import { entry } from './picker';
@@ -76,7 +76,7 @@ export function patientsEntry(
 }
 
 /** Letters, notes and results, under their patient, title and date. */
-export function patientDocuments<R extends Listed & Owned>(
+export function patientDocuments<R extends NamedRecord & Owned>(
 	endpoint: ListEndpoint<R>,
 ): PickerSource<R> {
 	return {

@@ -6,7 +6,7 @@ import { nameOf } from '../model/people';
 import type { Service, ServiceVariant } from '../model/records/directory';
 import { nameKey } from '../values/names';
 import { majorUnits } from '../values/numbers';
-import type { Listed, NameFinder, Narrowing } from './byName';
+import type { NamedRecord, NameFinder, Narrowing } from './byName';
 import { keysOf, onlyMatch } from './byName';
 import { clinicianNamed, locationNamed, serviceNamed } from './directory';
 import { listOnce, listUntilRead } from './listing';
@@ -99,7 +99,7 @@ async function chosenOffers(search: Search): Promise<Offer[]> {
 async function readWhoAndWhere(_: Offer[], { api, names }: Search): Promise<void> {
 	await Promise.allSettled(
 		[API.clinicians.list, API.locations.list].map(async (endpoint) => {
-			for (const record of await listOnce<Listed>(api, endpoint))
+			for (const record of await listOnce<NamedRecord>(api, endpoint))
 				names.set(record.id, nameOf(record));
 		}),
 	);

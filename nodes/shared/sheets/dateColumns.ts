@@ -16,7 +16,7 @@ const SERIAL = /^\d{5}(\.\d+)?$/;
 const SERIAL_OR_DIGITS = /^[1-9](0[1-9]|1[0-2])\d\d(\.0+)?$/;
 
 /** The day of a date written in figures with its day first, unless it reads the same either way. */
-function dayOf(text: string): number | undefined {
+function dayOfMonth(text: string): number | undefined {
 	const [, day, month] = /^(\d\d?)[-/](\d\d?)[-/]\d\d/.exec(text) ?? [];
 	return day && Number(day) !== Number(month) ? Number(day) : undefined;
 }
@@ -26,10 +26,10 @@ function dayOf(text: string): number | undefined {
  * as text. So its date cells are exactly those that could be read either way.
  */
 function firstSwapped(dates: DateCell[]): DateCell | undefined {
-	const figures = dates.filter(({ text }) => dayOf(text));
+	const figures = dates.filter(({ text }) => dayOfMonth(text));
 	const isSwapped =
 		figures.some(({ isDate }) => !isDate) &&
-		figures.every(({ text, isDate }) => isDate === (dayOf(text) ?? 0) <= 12);
+		figures.every(({ text, isDate }) => isDate === (dayOfMonth(text) ?? 0) <= 12);
 	return isSwapped ? figures.find(({ isDate }) => isDate) : undefined;
 }
 

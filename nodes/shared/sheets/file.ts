@@ -6,8 +6,8 @@ import { readCell } from './cells';
 import { checkLimit, damaged, passwordProtected } from './limits';
 import type { Row, Sheet } from './sheet';
 import { sheetJs } from './sheetLibrary';
-import type { Hiding } from './survey';
-import { Survey } from './survey';
+import type { Hiding } from './sizeCheck';
+import { SizeCheck } from './sizeCheck';
 
 /** n8n's own helpers, which tell a text file's encoding. */
 export interface TextDecoding {
@@ -80,14 +80,14 @@ function sheetsOf(book: WorkBook, hidings: Hiding[], isText: boolean): Sheet[] {
 async function parse(bytes: Buffer, decoding: TextDecoding): Promise<Sheet[]> {
 	const { read, utils } = sheetJs();
 	const signature = bytes.toString('hex', 0, 4);
-	const survey = new Survey((range) => areaOf(utils.decode_range(range)));
+	const sizeCheck = new SizeCheck((range) => areaOf(utils.decode_range(range)));
 	let text: string | undefined;
 	if (signature === ZIP_SIGNATURE) {
-		for await (const xml of unpack(bytes)) survey.addXml(xml);
+		for await (const xml of unpack(bytes)) sizeCheck.addXml(xml);
 	} else if (signature !== XLS_SIGNATURE) {
 		const encoding = decoding.detectBinaryEncoding(bytes) as BufferEncoding;
 		text = await decoding.binaryToString(bytes, encoding);
-		survey.addText(text);
+		sizeCheck.addText(text);
 	}
 	const book = read(text ?? bytes, {
 		type: text === undefined ? 'buffer' : 'string',
@@ -98,7 +98,7 @@ async function parse(bytes: Buffer, decoding: TextDecoding): Promise<Sheet[]> {
 		cellStyles: true,
 		cellHTML: false,
 	});
-	return sheetsOf(book, survey.hidings, text !== undefined);
+	return sheetsOf(book, sizeCheck.hidings, text !== undefined);
 }
 
 function asRefusal(error: unknown): InvalidValue {

@@ -1,9 +1,9 @@
 import type { INodeParameters } from 'n8n-workflow';
 
+import type { Clinic } from '../../../sandbox/clinic';
 import type { Saved } from '../../../sandbox/n8n/editor';
 import { until } from '../../../sandbox/until';
-import type { Clinic } from '../../../sandbox/clinic';
-import { CASES } from '../../shared/polling/cases';
+import { CASES } from '../../shared/triggers/cases';
 import type { N8n } from './n8n';
 import { chain, node, pollEvery, practiceNode } from './workflows';
 

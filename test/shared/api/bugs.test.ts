@@ -1,8 +1,8 @@
-import { SEED } from '../../../sandbox/clinic';
 import { API } from '../../../nodes/shared/model/api';
+import { SEED } from '../../../sandbox/clinic';
 import { byId, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
-import { useTriggers } from '../polling/useTriggers';
+import { useTriggers } from '../triggers/useTriggers';
 
 afterEach(() => jest.restoreAllMocks());
 

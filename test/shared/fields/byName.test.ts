@@ -5,7 +5,7 @@ import { leaves } from '../../support/catalog';
 import { packageNodes } from '../../support/nodeTypes';
 import { byId, byName, rowsOf, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
-import { useTriggers } from '../polling/useTriggers';
+import { useTriggers } from '../triggers/useTriggers';
 
 const CONTINUE = { onError: 'continueRegularOutput' } as const;
 const fromRow = byName('={{ $json.name }}');

@@ -4,8 +4,8 @@ import { SEED } from '../../../sandbox/clinic';
 import { DAY, stamp } from '../../../sandbox/clinic/time';
 import { byId, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
-import { CASES } from '../polling/cases';
-import { useTriggers } from '../polling/useTriggers';
+import { CASES } from '../triggers/cases';
+import { useTriggers } from '../triggers/useTriggers';
 import { patientTrigger, PINNED_EVENT, tryOut } from './editor';
 
 const ANN = { first_name: 'Ann', email: 'ann@example.com', mobile: '07700900321' };

@@ -1,11 +1,11 @@
 import type { ApiClient } from '../../../shared/api/client';
 import { DAY_MS } from '../../../shared/api/windows';
+import { groupRows } from '../../../shared/jobs/rows/row';
 import type { Booking } from '../../../shared/model/records/scheduling';
-import { groupRows } from '../../../shared/routing/sheetImport/row';
 import type { Entry, Obstacle, Span } from '../../../shared/verdicts/diary';
 import { Diary, obstacleTo, workingStarts } from '../../../shared/verdicts/diary';
 import { bookingEntries, SKIP_OPTION } from '../../guard/entries';
-import { LONGEST_READING_MS, readAgenda, readEntries } from '../../guard/reading';
+import { LONGEST_READING_MS, readAgenda, readEntries } from '../../guard/readDiary';
 import { inTheWay, offer } from '../../guard/wording';
 import type { DiaryRow } from './visits';
 

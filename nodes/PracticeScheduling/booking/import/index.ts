@@ -1,6 +1,6 @@
+import { sheetImport } from '../../../shared/actions/sheetImport';
 import { fields } from '../../../shared/fields/field';
 import { API } from '../../../shared/model/api';
-import { sheetImport } from '../../../shared/routing/sheetImport';
 import { skipDiaryChecks } from '../fields';
 import { diaryLayout } from './layout';
 import { planBookings } from './plan';

@@ -3,22 +3,17 @@ import type { IDataObject } from 'n8n-workflow';
 import type { ApiClient } from '../../../shared/api/client';
 import { readLists } from '../../../shared/api/pages';
 import { DAY_MS } from '../../../shared/api/windows';
+import { identifyPatients } from '../../../shared/jobs/rows/patients';
+import type { Group } from '../../../shared/jobs/rows/row';
+import { endAsConflict, groupRows, ImportRow, indexRows } from '../../../shared/jobs/rows/row';
+import type { PlannedWrite } from '../../../shared/jobs/rows/writes';
 import { API } from '../../../shared/model/api';
 import { ownerIds } from '../../../shared/model/owners';
 import type { Booking } from '../../../shared/model/records/scheduling';
-import { identifyPatients } from '../../../shared/routing/sheetImport/patients';
-import type { Group } from '../../../shared/routing/sheetImport/row';
-import {
-	endAsConflict,
-	groupRows,
-	ImportRow,
-	indexRows,
-} from '../../../shared/routing/sheetImport/row';
-import type { PlannedWrite } from '../../../shared/routing/sheetImport/writes';
 import { londonTime, timestamp } from '../../../shared/values/dates';
 import { textToHtml } from '../../../shared/values/text';
 import type { Entry } from '../../../shared/verdicts/diary';
-import { dayOf } from '../../diary';
+import { clinicDate } from '../../diary';
 import { wantedEntry } from '../../guard/entries';
 import { withDiaryLock } from '../../guard/lock';
 import { isVisit } from '../choices';
@@ -94,7 +89,7 @@ function endIfMoved({ row, start = '', offer }: ListedVisit, unlisted: Booking[]
 		(booking) =>
 			isVisit(booking) &&
 			booking.service?.id === offer?.service.id &&
-			dayOf(booking.start_time ?? '') === dayOf(start),
+			clinicDate(booking.start_time ?? '') === clinicDate(start),
 	);
 	if (!moved) return;
 	row.end(

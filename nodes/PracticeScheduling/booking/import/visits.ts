@@ -1,9 +1,9 @@
 import type { ApiClient } from '../../../shared/api/client';
 import { DAY_MS } from '../../../shared/api/windows';
+import type { ImportRow } from '../../../shared/jobs/rows/row';
 import { clinicianNamed, locationNamed } from '../../../shared/lookup/directory';
 import type { Offer } from '../../../shared/lookup/variants';
 import { variantNamed } from '../../../shared/lookup/variants';
-import type { ImportRow } from '../../../shared/routing/sheetImport/row';
 import { problemOf } from '../../../shared/sheets/entries';
 import { joinMoments } from '../../../shared/sheets/timeColumns';
 import { parseAppointmentTime } from '../../../shared/values/dates';

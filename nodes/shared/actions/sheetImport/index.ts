@@ -1,0 +1,138 @@
+import type { IDataObject, INodeExecutionData, INodePropertyRouting } from 'n8n-workflow';
+
+import { Failure, settle } from '../../api/failure';
+import { withLock } from '../../api/locks';
+import { nodeError } from '../../api/nodeError';
+import type { Field } from '../../fields/field';
+import type { Call, CallOf } from '../../jobs/call';
+import { hint } from '../../jobs/hint';
+import { groupRows, ImportRow } from '../../jobs/rows/row';
+import { summariesOf } from '../../jobs/rows/summaries';
+import type { PlannedWrite } from '../../jobs/rows/writes';
+import { minutesFor, rehearse, sendAll, withExtraFields } from '../../jobs/rows/writes';
+import type { Endpoint } from '../../model/endpoint';
+import type { Layout } from '../../sheets/layout';
+import { operation } from '../operation';
+import type { ImportSettings, NamedColumn } from './fields';
+import { IGNORE, importFields } from './fields';
+import { correctionsOf, itemOf, tally } from './report';
+import type { Source } from './source';
+import { entriesOf, fileSource, itemsSource } from './source';
+
+interface Importer<Values, C> {
+	/** The endpoint that adds a record. */
+	endpoint: Endpoint;
+	layout: Layout<Values>;
+	/**
+	 * Looks the rows up, ends each that needs no write or must have none, and gives the writes for
+	 * the others. It gets rejected rows too, so that it can add to their problems.
+	 */
+	plan(rows: Array<ImportRow<Values>>, call: C): Promise<PlannedWrite[]>;
+}
+
+type ImportCall = Call<IDataObject, ImportSettings>;
+
+const MINUTE_MS = 60_000;
+
+/** Every input item is a file, or else every one is a row. Rows with the same settings go together. */
+function sourcesOf(calls: ImportCall[]): Array<[ImportCall, Source]> {
+	const hasFiles = calls.some(({ item }) => Object.keys(item.data.binary ?? {}).length > 0);
+	const sheetKey = ({ api, item, values, settings }: ImportCall): string =>
+		hasFiles && settings.binaryPropertyName
+			? String(item.index)
+			: JSON.stringify([api.account.fingerprint, values, settings]);
+	return groupRows(calls, sheetKey).map((group) => {
+		const [call] = group;
+		const binaryField = hasFiles && call.settings.binaryPropertyName;
+		const source = binaryField
+			? fileSource(call.context, call.item, binaryField)
+			: itemsSource(group.map(({ item }) => item));
+		return [call, source];
+	});
+}
+
+async function importSheet<Values>(
+	importer: Importer<Values, ImportCall>,
+	call: ImportCall,
+	source: Source,
+): Promise<INodeExecutionData[]> {
+	const { api, context, item, settings } = call;
+	const { columns = [], ...values } = call.values;
+	const namedColumns = (columns as NamedColumn[]).map(({ heading = '', field }) => ({
+		heading,
+		field: field === IGNORE ? undefined : field,
+	}));
+	const entries = await entriesOf(source, importer.layout, {
+		sheetName: settings.sheetName,
+		namedColumns,
+	});
+	const rows = entries.map((entry) => new ImportRow(entry));
+	const plan = async (): Promise<PlannedWrite[]> => {
+		const unskipped = rows.filter(({ outcome }) => outcome !== 'skipped');
+		return await importer.plan(unskipped, { ...call, values });
+	};
+
+	let extras: IDataObject[] = [];
+	if (settings.dryRun) {
+		const start = Date.now();
+		const writes = await plan();
+		rehearse(writes);
+		const minutes = Math.ceil((Date.now() - start) / MINUTE_MS + minutesFor(api, writes));
+		const summaries = await summariesOf(call, rows, writes);
+		extras = summaries.map((summary) => ({ dry_run: true, summary, estimated_minutes: minutes }));
+		hint(context, `This was a dry run. The real import will take about ${minutes} min.`, 'info');
+	} else {
+		// Two uploads at once would each find a row missing, and both add it.
+		const stop = await withLock(
+			api,
+			[`${api.account.clientKey} ${importer.endpoint.path}`],
+			async () => {
+				const writes = (await plan()).map((write) => withExtraFields(write, settings.extraFields));
+				return await sendAll(api, writes);
+			},
+		);
+		if (stop && (stop.kind === 'canceled' || !context.continueOnFail())) {
+			const description = `${stop.description} The rows so far: ${tally(rows)}. Import the sheet again: only what is missing is added.`;
+			throw stop.with({ description });
+		}
+	}
+	hint(
+		context,
+		`Rows: ${tally(rows)}.`,
+		rows.some(({ problems }) => problems.length > 0) ? 'warning' : 'info',
+	);
+
+	const items = rows.map((row, at) => itemOf(row, item.index, extras[at]));
+	const binary =
+		settings.correctionsField && (await correctionsOf(context, rows, settings.correctionsField));
+	return items.map((each, index) => (binary && index === 0 ? { ...each, binary } : each));
+}
+
+async function importAll<Values>(
+	importer: Importer<Values, ImportCall>,
+	calls: ImportCall[],
+): Promise<INodeExecutionData[]> {
+	const outputs: INodeExecutionData[][] = [];
+	for (const [call, source] of sourcesOf(calls)) {
+		const { context, item } = call;
+		const output = await settle(async () => await importSheet(importer, call, source));
+		if (!(output instanceof Failure)) outputs.push(output);
+		else if (context.continueOnFail() && output.kind !== 'canceled') {
+			outputs.push([{ json: { error: output.fullText }, pairedItem: { item: item.index } }]);
+		} else throw nodeError(context.getNode(), output, item.index);
+	}
+	return outputs.flat();
+}
+
+/** The Import operation of a resource: a sheet in, and an item out for each of its rows. */
+export function sheetImport<Values, const F extends Field[], const O extends Field[]>(
+	declared: Importer<Values, CallOf<NoInfer<[...F, ...O]>>> & { fields: F; options: O },
+): INodePropertyRouting {
+	const importer = declared as unknown as Importer<Values, ImportCall>;
+	return operation({
+		endpoint: declared.endpoint,
+		fields: importFields(declared.layout, declared.fields, declared.options),
+		run: async (call) => await importAll(importer, [call]),
+		runAll: async (calls) => await importAll(importer, calls as ImportCall[]),
+	});
+}

@@ -1,0 +1,31 @@
+import { Unreachable } from '../coordination/coordination';
+import type { ApiClient } from './client';
+import { clinicName } from './clinic';
+import { withoutLock } from './errors';
+import { canceled } from './waiting';
+
+/**
+ * Runs `work` while nobody else in this n8n has any of these names in that clinic, whatever their
+ * process or credential. The client sends no write once the lease is lost.
+ */
+export async function withLock<T>(
+	api: ApiClient,
+	names: string[],
+	work: () => Promise<T>,
+): Promise<T> {
+	if (names.length === 0) return await work();
+	const { signal } = api.retryPolicy;
+	const clinic = await clinicName(api);
+	const inClinic = names.map((name) => `${clinic} ${name}`);
+	const lease = await api.coordination.lock.acquire(inClinic, signal).catch((error: Error) => {
+		if (signal?.aborted) throw canceled();
+		throw error instanceof Unreachable ? withoutLock() : error;
+	});
+	api.leases.add(lease);
+	try {
+		return await work();
+	} finally {
+		api.leases.delete(lease);
+		await lease.release();
+	}
+}

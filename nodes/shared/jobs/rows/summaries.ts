@@ -1,0 +1,51 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import type { Call } from '../call';
+import type { UnsentWrite } from '../summary';
+import { expectSummary, summaryOf } from '../summary';
+import type { ImportRow } from './row';
+import type { PlannedWrite } from './writes';
+
+function withoutWrite({ outcome, problems }: Pick<ImportRow, 'outcome' | 'problems'>): string {
+	if (outcome === 'skipped') return 'Would skip this row.';
+	if (outcome !== 'found') return 'Would not import this row.';
+	return problems.length > 0
+		? 'Would change nothing. The practice already has this record, and what differs would not be stored.'
+		: 'Would change nothing, because the practice already has what this row holds.';
+}
+
+/** A batch holds test results, and each of its rows is one item of one of them, in order. */
+function shareOfEachRow({ request, rows, isBatch }: PlannedWrite): UnsentWrite[] {
+	if (!isBatch) return rows.map(() => request);
+	return (request.body?.items as IDataObject[]).flatMap((result) =>
+		(result.test_result_items as IDataObject[]).map((item) => ({
+			...request,
+			body: { ...result, test_result_items: [item] },
+		})),
+	);
+}
+
+/** The summary of each row of a dry run, once its writes have been rehearsed. */
+export async function summariesOf<Values>(
+	call: Call<object>,
+	rows: Array<ImportRow<Values>>,
+	writes: PlannedWrite[],
+): Promise<string[]> {
+	const unsent = new Map<unknown, UnsentWrite | undefined>();
+	for (const write of writes) {
+		const shares = shareOfEachRow(write).map((share) => ({
+			...share,
+			body: { ...share.body, ...(call.settings.extraFields as IDataObject) },
+		}));
+		write.rows.forEach((row, at) => unsent.set(row, shares[at]));
+		for (const { ids, body } of shares) expectSummary(call, { ...body, ...ids });
+	}
+	const summaries: string[] = [];
+	for (const row of rows) {
+		const write = (row.outcome === 'created' || row.outcome === 'updated') && unsent.get(row);
+		summaries.push(
+			write ? await summaryOf(call, write) : [withoutWrite(row), ...row.problems].join(' '),
+		);
+	}
+	return summaries;
+}

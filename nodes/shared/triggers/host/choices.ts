@@ -1,0 +1,64 @@
+import type { IDataObject, IPollFunctions } from 'n8n-workflow';
+
+import { digest } from '../../api/digest';
+import { askN8n, Failure } from '../../api/failure';
+import { resolveNames } from '../../fields/byName';
+import type { Field } from '../../fields/field';
+import { childrenOf } from '../../fields/field';
+import { readFields, visibleFields } from '../../fields/readFields';
+import type { Choices, NamedIds, Setup, TriggerEvent } from '../event';
+import { DEFAULT_MAX_REQUESTS } from '../fields';
+
+/** Stands for a record that is given By Name, until it has been looked up. */
+const UNRESOLVED_ID = '00000000-0000-4000-8000-000000000000';
+
+/** So that its value is read under its parameter name, which is fixed for ever. */
+function asSetting(field: Field): Field {
+	if (field.type === 'collection') return { ...field, options: childrenOf(field).map(asSetting) };
+	return { ...field, wire: { ...field.wire, local: true } };
+}
+
+/** Neither the order of the settings nor an unused switch tells two triggers apart. */
+function keyOf(event: string, settings: IDataObject): string {
+	const entries = Object.entries(settings)
+		// This one changes only what an item holds.
+		.filter(([name, value]) => value !== false && name !== 'includePatient')
+		.map(([name, value]) => [name, [value].flat().map((each) => JSON.stringify(each))] as const)
+		.map(([name, values]) => `${name}=${values.sort().join()}`);
+	return digest(event, entries.sort()).slice(0, 32);
+}
+
+export function readChoices(context: IPollFunctions, events: TriggerEvent[]): Choices {
+	const chosen = askN8n(() => context.getNodeParameter('event', ''));
+	const event = events.find(({ name }) => name === chosen);
+	if (!event) throw new Failure('This event does not exist', 'Choose an event from the list.');
+
+	const reading = readFields(
+		visibleFields(context.getNode(), event.fields).map(asSetting),
+		({ name }) => askN8n(() => context.getNodeParameter(name, null)),
+	);
+	const { simplify, maxRequests, ...settings } = { ...reading.values, ...reading.settings };
+	const names = reading.names.map(({ parameter, name }) => [parameter, { name }] as const);
+	const setUp = (named: NamedIds): Setup => {
+		const subscription = event.subscribe({ ...settings, ...named });
+		const most = maxRequests ?? subscription.source.maxRequests ?? DEFAULT_MAX_REQUESTS;
+		return {
+			event: event.name,
+			subscription,
+			maxRequests: Number(most),
+			simplify: simplify === true,
+		};
+	};
+	// An event refuses settings that do not go together, and that should take no request.
+	setUp(Object.fromEntries(names.map(([parameter]) => [parameter, UNRESOLVED_ID])));
+	return {
+		key: keyOf(event.name, { ...settings, ...Object.fromEntries(names) }),
+		async lookUpNames(api) {
+			await resolveNames(api, reading);
+			return Object.fromEntries(
+				names.map(([parameter]) => [parameter, reading.settings[parameter] as string]),
+			);
+		},
+		setUp,
+	};
+}

@@ -1,0 +1,28 @@
+import type { IPollFunctions } from 'n8n-workflow';
+
+import type { Account } from '../../api/account';
+import { connect } from '../../api/connect';
+import { Connection } from '../feeds/connection';
+import type { RequestBudget } from '../feeds/requestBudget';
+
+const POLL_MS = 28_000;
+/** No reading begins after this part of the poll's time. */
+const STARTING_PART = 0.6;
+
+/** A poll never waits for the rate limit and never tries again: the next one does. */
+export async function connectPoll(
+	context: IPollFunctions,
+	rationOf: (account: Account) => RequestBudget,
+): Promise<Connection> {
+	// n8n 1 has no budget of its own.
+	const pollMs = Math.min(POLL_MS, context.getPollBudgetMs?.() ?? Infinity);
+	const start = Date.now();
+	const client = await connect(context, {
+		deadline: () => start + pollMs,
+		attemptTimeoutMs: pollMs,
+		maxTries: 1,
+		waitsForLimits: false,
+		jumpsQueue: true,
+	});
+	return new Connection(client, rationOf(client.account), start + pollMs * STARTING_PART);
+}
