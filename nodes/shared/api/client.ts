@@ -122,9 +122,11 @@ export class ApiClient implements Sender {
 	}
 
 	/** Waits until a write could go, and uses none of the limit. A lock taken next is then held briefly. */
-	async waitForRoomToWrite(): Promise<void> {
-		const claim = { limit: 'writesPerMinute', isWriteOnly: true } as const;
-		(await this.waitForTurn(claim, {}, { at: this.retryPolicy.deadline() }))(false);
+	async waitForRoomToWrite(endpoint?: Endpoint): Promise<void> {
+		const limit = endpoint ? limitOf({ endpoint }) : 'writesPerMinute';
+		(await this.waitForTurn({ limit, isWriteOnly: true }, {}, { at: this.retryPolicy.deadline() }))(
+			false,
+		);
 	}
 
 	async token(deadline: number = this.retryPolicy.deadline()): Promise<string> {

@@ -1,7 +1,7 @@
 import { digest } from '../api/digest';
 import { isRecord, stringOf } from '../model/json';
 import { storedE164 } from '../values/phones';
-import { keepRecent } from '../values/recent';
+import { recent } from '../values/recent';
 import {
 	replaceStandIns,
 	STAND_IN_NUMBERS,
@@ -13,10 +13,8 @@ import {
 // Swaps emails and phone numbers for stand-ins, and back. Outside the API's contact fields it goes
 // by their look, since they also turn up in notes, answers, cells and fields that are not specified.
 
-const MAX_EMAILS = 10_000;
-
 /** The real value of each stand-in that this process has given out. */
-const emails = new Map<string, string>();
+const emails = recent<string>({ max: 10_000 });
 const numbers = new Map<string, string>();
 const standInOfNumber = new Map<string, string>();
 
@@ -60,7 +58,7 @@ const NUMBER_IN_PHONE_FIELD = new RegExp(`${NO_NUMBER}|(\\+?\\(?\\d${NEXT_DIGIT}
 
 function concealEmail(real: string): string {
 	const standIn = standInEmail(digest(real.toLowerCase()));
-	keepRecent(emails, MAX_EMAILS, standIn, real);
+	emails.set(standIn, real);
 	return standIn;
 }
 

@@ -6,19 +6,18 @@ import { ApiClient } from '../api/client';
 import { idNames } from '../model/endpoint';
 import { recordOf } from '../model/json';
 import { asSent } from '../model/shape';
-import { keepRecent } from '../values/recent';
+import { recent } from '../values/recent';
 import { isStandInId, standInId } from '../values/standIns';
 import type { TestRun } from './verdict';
 
-const MAX_RECORDS = 1000;
-
 /** The records that test runs would have created, so that their later nodes can read them. */
-const records = new Map<string, IDataObject>();
+const records = recent<IDataObject>({ max: 1000 });
 
 /** Gives a record an id that the API never gives. */
 export function keepUnstored(fields: IDataObject): IDataObject {
 	const record = { ...fields, id: standInId(randomBytes(6).toString('hex')) };
-	return keepRecent(records, MAX_RECORDS, record.id, record);
+	records.set(record.id, record);
+	return record;
 }
 
 /** The id of the one record that a request reads, unless it reads a list. */
