@@ -18,7 +18,7 @@ import { waiting } from '../shared/fields/files';
 import { pickedFrom } from '../shared/fields/locators';
 import type { Call, Progress } from '../shared/jobs/call';
 import { present } from '../shared/jobs/call';
-import { failedAttachments, unfinishedImport } from '../shared/jobs/imports';
+import { failedAttachments, unfinishedImport } from '../shared/jobs/importBatches/outcomes';
 import { alphabeticalList } from '../shared/lookup/lists';
 import { personEntry } from '../shared/lookup/patients';
 import { picker } from '../shared/lookup/picker';

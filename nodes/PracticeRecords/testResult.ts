@@ -16,7 +16,7 @@ import {
 import { field, fields, required } from '../shared/fields/field';
 import { fileLocation, fileSource, outputBinaryField, waiting } from '../shared/fields/files';
 import { bookingId, patientId, pickedFrom } from '../shared/fields/locators';
-import { finishUpload } from '../shared/jobs/imports';
+import { finishUpload } from '../shared/jobs/importBatches/outcomes';
 import { patientDocuments } from '../shared/lookup/patientRecords';
 import { picker } from '../shared/lookup/picker';
 import { hasAbnormalItem, isOutsideRange } from '../shared/model/abnormal';

@@ -6,7 +6,7 @@ import type { Field } from '../fields/field';
 import type { Call, Outcome, Progress } from '../jobs/call';
 import { payloadOf, present } from '../jobs/call';
 import { unsent } from '../jobs/dryRun';
-import { importedId, rejectFile } from '../jobs/imports';
+import { importedId, rejectFile } from '../jobs/importBatches/outcomes';
 import { isBodyRefused, isKeyReused } from '../jobs/once/itemWrite';
 import { bodyWithFiles } from '../jobs/uploads';
 import type { Endpoint } from '../model/endpoint';

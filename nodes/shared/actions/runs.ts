@@ -2,8 +2,8 @@ import type { IExecuteFunctions, IExecuteSingleFunctions, INodeExecutionData } f
 
 import { Failure, settle } from '../api/failure';
 import type { Progress } from '../jobs/call';
-import { isImporting } from '../jobs/call';
-import { ImportWatch } from '../jobs/importWatch';
+import { isPendingUpload } from '../jobs/call';
+import { ImportBatchWatch } from '../jobs/importBatches/watch';
 import type { InputItem } from '../jobs/inputItem';
 import { allItems, singleItem } from '../jobs/inputItem';
 import { expectSummary } from '../jobs/summary';
@@ -31,7 +31,7 @@ async function carryOut(run: NodeRun, prepared: ItemResult): Promise<ItemProgres
 }
 
 function isEnded(progress: ItemProgress): progress is ItemResult {
-	return !progress.outcomes.some(isImporting);
+	return !progress.outcomes.some(isPendingUpload);
 }
 
 function stopsRun({ context }: NodeRun, { outcomes }: ItemProgress): boolean {
@@ -52,14 +52,14 @@ async function outputOf(
 ): Promise<INodeExecutionData[]> {
 	const produced: INodeExecutionData[][] = [];
 	const held: ItemProgress[] = [];
-	const imports = new ImportWatch();
+	const imports = new ImportBatchWatch();
 	for await (const together of requests) {
 		if (held.length === 0 && together.every(isEnded)) {
 			produced.push(output.items(together));
 			continue;
 		}
 		held.push(...together);
-		imports.add(together.flatMap(({ outcomes }) => outcomes.filter(isImporting)));
+		imports.add(together.flatMap(({ outcomes }) => outcomes.filter(isPendingUpload)));
 		if (together.some((each) => stopsRun(run, each))) break;
 		await imports.catchUp();
 	}

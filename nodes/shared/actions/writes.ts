@@ -4,9 +4,9 @@ import type { ApiRequest, ApiResponse } from '../api/client';
 import { Failure, settle, toFailure } from '../api/failure';
 import type { Field } from '../fields/field';
 import type { Call, CallOf, Outcome, Output, Progress } from '../jobs/call';
-import { isImporting, payloadOf, present } from '../jobs/call';
+import { isPendingUpload, payloadOf, present } from '../jobs/call';
 import { unsent } from '../jobs/dryRun';
-import { noteImport } from '../jobs/imports';
+import { noteImport } from '../jobs/importBatches/outcomes';
 import { earlierTryFailed, isKeyReused } from '../jobs/once/itemWrite';
 import { summaryOfAbsent, summaryOfExisting } from '../jobs/summary';
 import { bodyWithFiles } from '../jobs/uploads';
@@ -73,7 +73,7 @@ export function marked(
 ): Progress {
 	if (!isReplay || progress instanceof Failure) return progress;
 	const marks = { was_replayed: true, ...(write.hasChanged && { already_written: true }) };
-	if (isImporting(progress)) return { ...progress, marks: { ...progress.marks, ...marks } };
+	if (isPendingUpload(progress)) return { ...progress, marks: { ...progress.marks, ...marks } };
 	return { ...progress, json: { ...progress.json, ...marks } };
 }
 

@@ -29,7 +29,7 @@ export interface Output {
 export type Outcome = Output | Failure;
 
 /** A write that the API has taken, and whose files it is still importing. */
-export interface Importing {
+export interface PendingUpload {
 	call: Call<object>;
 	batchId: string;
 	/** From the batch as it was last seen: the id of the record that took the files, or why none did. */
@@ -41,9 +41,9 @@ export interface Importing {
 }
 
 /** How far an operation itself takes an item. Its run then waits for all imports together. */
-export type Progress = Outcome | Importing;
+export type Progress = Outcome | PendingUpload;
 
-export function isImporting(progress: Progress): progress is Importing {
+export function isPendingUpload(progress: Progress): progress is PendingUpload {
 	return 'recordIdIn' in progress;
 }
 

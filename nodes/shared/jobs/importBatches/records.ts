@@ -1,12 +1,12 @@
-import type { ApiClient } from '../api/client';
-import { Failure, settle } from '../api/failure';
-import { walkPages } from '../api/pages';
-import { API } from '../model/api';
-import type { Endpoint, ListEndpoint } from '../model/endpoint';
-import { idNames } from '../model/endpoint';
-import type { ImportBatch } from '../model/records/documents';
-import { timestamp } from '../values/dates';
-import type { Call } from './call';
+import type { ApiClient } from '../../api/client';
+import { Failure, settle } from '../../api/failure';
+import { walkPages } from '../../api/pages';
+import { API } from '../../model/api';
+import type { Endpoint, ListEndpoint } from '../../model/endpoint';
+import { idNames } from '../../model/endpoint';
+import type { ImportBatch } from '../../model/records/documents';
+import { timestamp } from '../../values/dates';
+import type { Call } from '../call';
 
 type Stored = { id: string };
 

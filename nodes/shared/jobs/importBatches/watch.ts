@@ -1,20 +1,20 @@
-import type { ApiClient } from '../api/client';
-import { Failure, settle } from '../api/failure';
-import { API } from '../model/api';
-import { isImportFinished } from '../model/importBatch';
-import type { ImportBatch } from '../model/records/documents';
-import { extended } from '../model/shape';
-import type { Importing, Outcome, Progress } from './call';
-import { isImporting, present } from './call';
-import type { Imported } from './importedRecords';
-import { readImported } from './importedRecords';
-import { readUntil } from './readUntil';
+import type { ApiClient } from '../../api/client';
+import { Failure, settle } from '../../api/failure';
+import { API } from '../../model/api';
+import { isImportFinished } from '../../model/importBatch';
+import type { ImportBatch } from '../../model/records/documents';
+import { extended } from '../../model/shape';
+import type { PendingUpload, Outcome, Progress } from '../call';
+import { isPendingUpload, present } from '../call';
+import type { Imported } from './records';
+import { readImported } from './records';
+import { readUntil } from '../readUntil';
 
 type Look = ImportBatch | Failure;
 
 interface Watched {
 	/** Those of one request share a batch. */
-	uploads: [Importing, ...Importing[]];
+	uploads: [PendingUpload, ...PendingUpload[]];
 	lookAt: number;
 	finished?: ImportBatch;
 }
@@ -22,7 +22,7 @@ interface Watched {
 /** While a run still sends, an import is left this long, so that one look is usually enough. */
 const HEAD_START_MS = 10_000;
 
-async function look({ call, batchId }: Importing): Promise<Look> {
+async function look({ call, batchId }: PendingUpload): Promise<Look> {
 	const request = { endpoint: API.importBatches.get, ids: { import_batch_id: batchId } };
 	return await settle(async () => (await call.api.send(request)).body);
 }
@@ -32,7 +32,7 @@ function isLastLook(seen: Look): boolean {
 	return seen instanceof Failure ? seen.status !== 404 : isImportFinished(seen);
 }
 
-function notFollowed(failure: Failure, { batchId }: Importing): Failure {
+function notFollowed(failure: Failure, { batchId }: PendingUpload): Failure {
 	if (failure.kind === 'canceled') return failure;
 	return failure.with({
 		message: `The file was sent, but its import batch ${batchId} could not be read. ${failure.message}`,
@@ -41,7 +41,7 @@ function notFollowed(failure: Failure, { batchId }: Importing): Failure {
 }
 
 /** Follows the imports that one node run has started, so that they all take their time at once. */
-export class ImportWatch {
+export class ImportBatchWatch {
 	private readonly batches = new Map<string, Watched>();
 	/** The unfinished ones, in the order of their next look. */
 	private readonly queue = new Set<Watched>();
@@ -50,7 +50,7 @@ export class ImportWatch {
 	/** The time spent on imports that never finished. The others have had that time as well. */
 	private lostMs = 0;
 
-	add(uploads: Importing[]): void {
+	add(uploads: PendingUpload[]): void {
 		for (const upload of uploads) {
 			if (this.batches.get(upload.batchId)?.uploads.push(upload)) continue;
 			const watched: Watched = { uploads: [upload], lookAt: Date.now() + HEAD_START_MS };
@@ -79,8 +79,8 @@ export class ImportWatch {
 
 	/** Waits for every import, and gives what turns each into its item's outcome. */
 	async finish(): Promise<(progress: Progress) => Outcome> {
-		const failures = new Map<Importing, Failure>();
-		const imported = new Map<Importing, Imported>();
+		const failures = new Map<PendingUpload, Failure>();
+		const imported = new Map<PendingUpload, Imported>();
 		for (const { uploads, finished } of this.batches.values()) {
 			const batch = finished ?? (await this.waitFor(uploads[0]));
 			for (const upload of uploads) {
@@ -96,7 +96,7 @@ export class ImportWatch {
 		const records = await readImported([...imported.values()]);
 
 		return (progress) => {
-			if (!isImporting(progress)) return progress;
+			if (!isPendingUpload(progress)) return progress;
 			const { call, batchId, known, marks } = progress;
 			const id = imported.get(progress)?.id;
 			const record = (id && records.get(id)) || extended<object>(known, { id: id ?? null });
@@ -105,7 +105,7 @@ export class ImportWatch {
 		};
 	}
 
-	private async waitFor(upload: Importing): Promise<Look> {
+	private async waitFor(upload: PendingUpload): Promise<Look> {
 		const { call } = upload;
 		const obstacle = this.obstacles.get(call.api);
 		if (obstacle) return obstacle;

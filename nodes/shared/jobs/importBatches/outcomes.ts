@@ -1,20 +1,20 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { ApiClient, ApiResponse } from '../api/client';
-import { Failure } from '../api/failure';
-import { noteStartedImport } from '../api/startedImports';
+import type { ApiClient, ApiResponse } from '../../api/client';
+import { Failure } from '../../api/failure';
+import { noteStartedImport } from '../../api/startedImports';
 import {
 	importBatchIdOf,
 	importErrorOf,
 	importItems,
 	isImportFinished,
-} from '../model/importBatch';
-import { stringOf } from '../model/json';
-import type { ImportBatch, ImportItem, Upload } from '../model/records/documents';
-import { upload } from '../model/records/documents';
-import type { Call, Progress } from './call';
-import { present } from './call';
-import { attachmentsOf } from './uploads';
+} from '../../model/importBatch';
+import { stringOf } from '../../model/json';
+import type { ImportBatch, ImportItem, Upload } from '../../model/records/documents';
+import { upload } from '../../model/records/documents';
+import type { Call, Progress } from '../call';
+import { present } from '../call';
+import { attachmentsOf } from '../uploads';
 
 // What an import batch, in which the API processes files, means for the item that sent one.
 
