@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto';
 
-import type { Contest } from '../shared/actions/writes';
 import type { ApiClient, ApiResponse } from '../shared/api/client';
 import { Failure, settle } from '../shared/api/failure';
-import { withLock } from '../shared/api/locks';
 import type { Call, Outcome, Output } from '../shared/jobs/call';
 import { payloadOf, present } from '../shared/jobs/call';
 import { dryRunNotes } from '../shared/jobs/dryRun';
@@ -16,18 +14,19 @@ import type { Doubtful } from '../shared/verdicts/patient';
 import { DOUBTS, judgePatient } from '../shared/verdicts/patient';
 import type { PatientDetails } from '../shared/verdicts/patientDetails';
 import { couldIdentify, detailsInRecord, holdsWholeName } from '../shared/verdicts/patientDetails';
-import { PatientIndex, tellingKeys } from '../shared/verdicts/patientIndex';
+import { PatientIndex } from '../shared/verdicts/patientIndex';
 import type { PatientMatch, Proof } from '../shared/verdicts/patientMatch';
 import { isWaivable, moreThanName } from '../shared/verdicts/patientMatch';
 import { differingKeys } from './differences';
+import { learnFromRivals, patientLocks } from './locks';
 
 type CreateCall = Call<object, { allowSimilar?: boolean }>;
 
 /** What one node run has found out. A client lasts for that long. */
 interface RunState {
 	finder: PatientFinder;
-	/** Its searches were made since then, and no other run's turn has ended that they do not show. */
-	searchedSince: { time: number; turns: number };
+	/** Its searches were made since then. */
+	searchedAt: number;
 	hasWarned?: boolean;
 }
 
@@ -38,15 +37,10 @@ const REHEARSED = 'rehearsed ';
 
 const runs = new WeakMap<ApiClient, RunState>();
 
-let turnsEnded = 0;
-
 const rehearsalOf = dryRunNotes(() => new PatientIndex());
 
 function runOf(api: ApiClient): RunState {
-	const run = runs.get(api) ?? {
-		finder: new PatientFinder(api),
-		searchedSince: { time: 0, turns: 0 },
-	};
+	const run = runs.get(api) ?? { finder: new PatientFinder(api), searchedAt: 0 };
 	runs.set(api, run);
 	return run;
 }
@@ -60,35 +54,38 @@ function recordOf(call: CreateCall): Patient {
 const isProof: Proof = (agrees) =>
 	agrees.includes('nhsNumber') || (holdsWholeName(agrees) && moreThanName(agrees));
 
-/** Two who may be one person take turns, so that the second sees the first. */
-export function registrationTurn(call: CreateCall): Contest<Patient> {
-	const { api } = call;
-	const details = detailsInRecord(recordOf(call));
-	const names = tellingKeys(details).map(([, key]) => `patient ${key}`);
-	return {
-		hold: async (work) =>
-			await withLock(api, names, async () => {
-				const result = await work().finally(() => turnsEnded++);
-				// The run knows what its own turn stored, unless that failed.
-				if (!(result instanceof Failure)) runOf(api).searchedSince.turns++;
-				return result;
-			}),
-	};
+export function registrationLocks(call: CreateCall): string[] {
+	return patientLocks(detailsInRecord(recordOf(call)));
 }
 
-async function lookUp(call: CreateCall, details: PatientDetails): Promise<PatientMatch> {
-	const { api, settings } = call;
-	const run = runOf(api);
-	const { finder, searchedSince } = run;
-	if (searchedSince.turns !== turnsEnded || Date.now() - searchedSince.time > SEARCH_LIFETIME_MS) {
-		finder.forgetSearches();
-		run.searchedSince = { time: Date.now(), turns: turnsEnded };
+async function search(call: CreateCall, details: PatientDetails): Promise<PatientMatch> {
+	const run = runOf(call.api);
+	if (Date.now() - run.searchedAt > SEARCH_LIFETIME_MS) {
+		run.finder.forgetSearches();
+		run.searchedAt = Date.now();
 	}
-	const match = await settle(
-		async () => await finder.matchBySearch(details, isProof, rehearsalOf(call)),
-	);
+	return await run.finder.matchBySearch(details, isProof, rehearsalOf(call));
+}
+
+/** It adds to the search that came before the locks, and so as a rule takes no request. */
+async function searchAgain(call: CreateCall, details: PatientDetails): Promise<PatientMatch> {
+	const { finder, searchedAt } = runOf(call.api);
+	if (await learnFromRivals(call.api, finder, patientLocks(details), searchedAt)) {
+		finder.forgetSearches();
+		return await search(call, details);
+	}
+	return finder.matchKnown(details, isProof);
+}
+
+async function lookUp(
+	call: CreateCall,
+	details: PatientDetails,
+	find: typeof search,
+): Promise<PatientMatch> {
+	const { api, settings } = call;
+	const match = await settle(async () => await find(call, details));
 	if (!(match instanceof Failure)) return match;
-	finder.forgetFailures();
+	runOf(api).finder.forgetFailures();
 	if (match.status !== 403) throw match;
 	if (settings.allowSimilar) return { same: [], similar: [] };
 	throw match.with({
@@ -128,14 +125,13 @@ function asFound(call: CreateCall, patient: Patient): Output {
 	return { json: { ...json, id, was_created: false, not_stored } };
 }
 
-/** The patient, where they are registered already. It refuses one who may be. */
-export async function registeredPatient(call: CreateCall): Promise<Output | undefined> {
+async function findRegistered(call: CreateCall, find: typeof search): Promise<Output | undefined> {
 	const { settings } = call;
 	const record = recordOf(call);
 	const details = detailsInRecord(record);
 	if (!couldIdentify(details)) return undefined;
 
-	const { same, similar } = await lookUp(call, details);
+	const { same, similar } = await lookUp(call, details, find);
 	const [only, another] = same;
 	if (another) {
 		throw new Failure(
@@ -148,6 +144,16 @@ export async function registeredPatient(call: CreateCall): Promise<Output | unde
 	if (doubtful) throw refusal(doubtful);
 	rehearsalOf(call)?.add(record);
 	return undefined;
+}
+
+/** The patient, where they are registered already. It refuses one who may be. */
+export async function registeredPatient(call: CreateCall): Promise<Output | undefined> {
+	return await findRegistered(call, search);
+}
+
+/** The same, for whom another run has registered in the meantime. */
+export async function justRegisteredPatient(call: CreateCall): Promise<Output | undefined> {
+	return await findRegistered(call, searchAgain);
 }
 
 /** How the API matches is unknown, so whoever it gives back is judged too. */

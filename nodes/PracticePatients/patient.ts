@@ -28,7 +28,12 @@ import { parseIds, parseNhsNumber } from '../shared/values/ids';
 import { parseE164 } from '../shared/values/phones';
 import { parseEmail } from '../shared/values/text';
 import { allowSimilar } from './allowSimilar';
-import { finishRegistration, registeredPatient, registrationTurn } from './createPatient';
+import {
+	finishRegistration,
+	registeredPatient,
+	registrationLocks,
+	justRegisteredPatient,
+} from './createPatient';
 import { checkEnoughDetails, findFields, findPatient } from './findPatient';
 import { importPatients } from './import';
 
@@ -154,8 +159,9 @@ export const patient = resource('patient', {
 				],
 				check: checkNamesSomeone,
 				simplify: simplifyPatient,
-				contest: registrationTurn,
 				existing: registeredPatient,
+				locks: registrationLocks,
+				lastCheck: justRegisteredPatient,
 				finish: finishRegistration,
 			}),
 		},

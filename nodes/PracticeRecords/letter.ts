@@ -1,8 +1,7 @@
-import { createMany } from '../shared/actions/createMany';
 import { downloadFile } from '../shared/actions/downloads';
 import { getMany, getOne } from '../shared/actions/get';
 import { resource } from '../shared/actions/resource';
-import { write } from '../shared/actions/writes';
+import { createMany, write } from '../shared/actions/writes';
 import {
 	additionalFields,
 	filters,

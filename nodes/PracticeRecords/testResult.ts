@@ -1,10 +1,9 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { createMany } from '../shared/actions/createMany';
 import { downloadFile } from '../shared/actions/downloads';
 import { getMany, getOne } from '../shared/actions/get';
 import { resource } from '../shared/actions/resource';
-import { write } from '../shared/actions/writes';
+import { createMany, write } from '../shared/actions/writes';
 import {
 	additionalFields,
 	filters,
@@ -29,6 +28,7 @@ import { parseRangeStart } from '../shared/values/dates';
 import { documentFields, documentTitle, keyInBatch, sharing } from './documents';
 import { importResults } from './import';
 import { testResultItems } from './resultItems';
+import { resultLock } from './resultLock';
 
 function simplifyItem(item: ResultItem): IDataObject {
 	return {
@@ -125,6 +125,7 @@ export const testResult = resource('testResult', {
 			routing: write({
 				endpoint: API.testResults.create,
 				fields: [...resultFields, writeOptions(...waiting)],
+				locks: ({ values }) => [resultLock(values.patient_id)],
 				finish: finishUpload,
 				simplify: simplifyTestResult,
 			}),
@@ -139,6 +140,7 @@ export const testResult = resource('testResult', {
 				endpoint: API.testResults.createMany,
 				fields: [...resultFields, writeOptions(...waiting, keyInBatch)],
 				recordKey: 'test_result',
+				locks: ({ values }) => [resultLock(values.patient_id)],
 				simplify: simplifyTestResult,
 			}),
 		},

@@ -1,13 +1,15 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { ApiClient } from '../../shared/api/client';
+import type { ApiClient, ApiResponse } from '../../shared/api/client';
+import { rivalWrites } from '../../shared/jobs/rivals';
 import { identifyPatients } from '../../shared/jobs/rows/patients';
 import type { Group } from '../../shared/jobs/rows/row';
 import { groupRows, indexRows } from '../../shared/jobs/rows/row';
-import type { PlannedWrite } from '../../shared/jobs/rows/writes';
+import type { PlannedRecord, PlannedWrite } from '../../shared/jobs/rows/writes';
 import { UNCONFIRMED } from '../../shared/jobs/rows/writes';
 import { API } from '../../shared/model/api';
 import type { CreatedMany, ResultItem, TestResult } from '../../shared/model/records/documents';
+import { resultLock } from '../resultLock';
 import { filedResults } from './filed';
 import type { LabRow } from './items';
 import { findingKey, readItem, testKey, testName } from './items';
@@ -21,9 +23,16 @@ interface Line {
 
 type Report = Group<Line>;
 
-const MAX_BATCH_RESULTS = 100;
+interface PlannedReport extends PlannedRecord {
+	report: Report;
+}
+
 const REPORT_MARK = ' (report ';
 const DEFAULT_TITLE = 'Laboratory results';
+
+function open(lines: Line[]): Line[] {
+	return lines.filter(({ row }) => row.isOpen);
+}
 
 function panelOf({ row }: Line): string {
 	return row.values.title?.toLowerCase() ?? '';
@@ -93,8 +102,8 @@ function isOverruled(
 	);
 }
 
-/** `lines` are those of one patient. */
-function compareWithFiled(lines: Line[], results: TestResult[]): void {
+/** `lines` are those of one patient. Only the `due` among them are ended. */
+function compareWithFiled(lines: Line[], results: TestResult[], due: Set<Line>): void {
 	const filed = results.flatMap((result) =>
 		(result.test_result_items ?? []).map((item) => ({ result, item, isInSheet: false })),
 	);
@@ -115,7 +124,7 @@ function compareWithFiled(lines: Line[], results: TestResult[]): void {
 	for (const line of lines) {
 		const same = filedLike(line).filter(({ item }) => findingKey(item) === findingKey(line.item));
 		for (const each of same) each.isInSheet = true;
-		if (!same[0]) continue;
+		if (!same[0] || !due.has(line)) continue;
 		line.row.ids.test_result_id = same[0].result.id;
 		// It may be an old sheet or a second correction, and only a person can tell which.
 		if (line.item.status === 'corrected' && isOverruled(line.item, filedLike(line))) {
@@ -127,7 +136,7 @@ function compareWithFiled(lines: Line[], results: TestResult[]): void {
 	}
 	for (const line of lines) {
 		// A correction, or the end of a pending test, is filed beside what it replaces.
-		if (!line.row.isOpen || line.item.status === 'corrected') continue;
+		if (!due.has(line) || !line.row.isOpen || line.item.status === 'corrected') continue;
 		if (filedLike(line).some(({ item, isInSheet }) => !isInSheet && item.status !== 'pending')) {
 			line.row.end(
 				'conflict',
@@ -165,25 +174,19 @@ function bodyOf(report: Report, shared: IDataObject): IDataObject {
 	};
 }
 
-function batchOf(reports: Report[], shared: IDataObject): PlannedWrite<CreatedMany> {
-	return {
-		request: {
-			endpoint: API.testResults.createMany,
-			body: { items: reports.map((report) => bodyOf(report, shared)) },
-		},
-		rows: reports.flat().map(({ row }) => row),
-		outcome: 'created',
-		isBatch: true,
-		finish({ body }) {
-			reports.forEach((report, position) => {
-				const reply = body.items?.find((item, index) => (item.position ?? index) === position);
-				for (const { row } of report) {
-					if (reply?.status === 'succeeded') row.ids.test_result_id = reply.test_result?.id;
-					else row.end('rejected', 'The API did not confirm this report.', UNCONFIRMED);
-				}
-			});
-		},
-	};
+function plannedReport(report: Report, shared: IDataObject): PlannedReport {
+	const rows = report.map(({ row }) => row);
+	return { report, rows, body: bodyOf(report, shared), locks: [resultLock(report[0].patientId)] };
+}
+
+function finishBatch({ body }: ApiResponse<CreatedMany>, sent: PlannedReport[]): void {
+	sent.forEach(({ report }, position) => {
+		const reply = body.items?.find((item, index) => (item.position ?? index) === position);
+		for (const { row } of report) {
+			if (reply?.status === 'succeeded') row.ids.test_result_id = reply.test_result?.id;
+			else row.end('rejected', 'The API did not confirm this report.', UNCONFIRMED);
+		}
+	});
 }
 
 /** `shared` holds the fields that every result gets. */
@@ -202,23 +205,42 @@ export async function planResults(
 	const reports = groupRows(lines, reportKey);
 	reports.forEach(checkOnePatient);
 
-	const open = (some: Line[]): Line[] => some.filter(({ row }) => row.isOpen);
 	skipRepeats(open(lines));
-	const byPatient = groupRows(open(lines), ({ patientId }) => patientId);
+	const byPatient = indexRows(open(lines), ({ patientId }) => patientId);
 	const earliest = open(lines).reduce(
 		(first, { item }) => Math.min(first, Date.parse(item.observed_at ?? '')),
 		Infinity,
 	);
-	const filed = await filedResults(
-		api,
-		byPatient.flatMap(([{ patientId }]) => patientId ?? []),
-		earliest,
-	);
-	for (const own of byPatient) compareWithFiled(own, filed.get(own[0].patientId ?? '') ?? []);
+	const readAt = Date.now();
+	const filed = await filedResults(api, [...byPatient.keys()], earliest);
+	for (const [id, own] of byPatient) compareWithFiled(own, filed.get(id) ?? [], new Set(own));
 	reports.forEach(holdBackIfPartial);
 
-	const missing = groupRows(open(lines), reportKey);
-	return Array.from({ length: Math.ceil(missing.length / MAX_BATCH_RESULTS) }, (_, index) =>
-		batchOf(missing.slice(index * MAX_BATCH_RESULTS, (index + 1) * MAX_BATCH_RESULTS), shared),
-	);
+	async function lastCheck(batch: PlannedReport[]): Promise<void> {
+		const due = new Set(batch.flatMap(({ report }) => report));
+		const ids = [...new Set([...due].flatMap(({ patientId }) => patientId ?? []))];
+		const rivals = new Set(
+			(await rivalWrites(api, ids.map(resultLock), readAt)).map(({ lock }) => lock),
+		);
+		const changed = ids.filter((id) => rivals.has(resultLock(id)));
+		const recent = await filedResults(api, changed, readAt);
+		for (const id of changed) {
+			const results = [...(recent.get(id) ?? []), ...(filed.get(id) ?? [])];
+			compareWithFiled(byPatient.get(id) ?? [], results, due);
+		}
+		for (const planned of batch) {
+			holdBackIfPartial(planned.report);
+			const [first, ...others] = open(planned.report);
+			if (first) Object.assign(planned, plannedReport([first, ...others], shared));
+		}
+	}
+	const write: PlannedWrite<CreatedMany, PlannedReport> = {
+		endpoint: API.testResults.createMany,
+		outcome: 'created',
+		isBatch: true,
+		records: groupRows(open(lines), reportKey).map((report) => plannedReport(report, shared)),
+		lastCheck,
+		finish: finishBatch,
+	};
+	return [write];
 }

@@ -16,7 +16,7 @@ import { parseIds } from '../../shared/values/ids';
 import { isBlank, tidy } from '../../shared/values/text';
 import { skipDiaryChecks } from '../booking/fields';
 import { roomId } from '../diary';
-import { withDiaryLock } from '../guard/lock';
+import { diaryLocks } from '../guard/lock';
 import { isAlreadyShown } from './alreadyShown';
 import { checkRecurrence, completeRecurrence, datesToSkip, recurrence } from './recurrence';
 
@@ -156,10 +156,8 @@ export const availabilityPeriod = resource('availabilityPeriod', {
 				],
 				check: checkNewPeriod,
 				complete: completeRecurrence,
-				contest: ({ api, values }) => ({
-					hold: async (work) => await withDiaryLock(api, values, work),
-				}),
-				async existing(call) {
+				locks: ({ values }) => diaryLocks(values),
+				async lastCheck(call) {
 					if (!(await isAlreadyShown(call))) return undefined;
 					return { json: { ...payloadOf(call), was_created: false } };
 				},

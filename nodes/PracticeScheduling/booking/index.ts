@@ -8,12 +8,14 @@ import { alreadyCanceled, completeCancellation } from './cancellation';
 import { completeChange } from './change';
 import { checkChange, checkNewBooking } from './checks';
 import { completeNewBooking } from './completion';
+import { findEarlierBooking } from './earlierBooking';
 import { checkExtraFields, readBooking } from './expectedPatient';
 import { cancelFields, changeFields, createFields, getFields } from './fields';
 import { findVisit } from './find';
 import { importBookings } from './import';
 import { listBookings } from './list';
-import { contestForCancellation, contestForChange, contestForNewBooking } from './locks';
+import { bookingLock, changedDiaryLocks, newBookingLocks } from './locks';
+import { isSlotGone } from './nextFreeSlot';
 import { simplifyBooking } from './simplify';
 
 export const booking = resource('booking', {
@@ -33,8 +35,8 @@ export const booking = resource('booking', {
 				fields: cancelFields,
 				check: checkExtraFields,
 				complete: completeCancellation,
-				existing: alreadyCanceled,
-				contest: contestForCancellation,
+				locks: bookingLock,
+				lastCheck: alreadyCanceled,
 				simplify: simplifyBooking,
 			}),
 		},
@@ -49,7 +51,9 @@ export const booking = resource('booking', {
 				fields: createFields,
 				check: checkNewBooking,
 				complete: completeNewBooking,
-				contest: contestForNewBooking,
+				locks: newBookingLocks,
+				findEarlier: findEarlierBooking,
+				shouldChooseAgain: isSlotGone,
 				finish(call, { body }) {
 					rememberKey(body.id, call.write.key);
 					return present(call, body);
@@ -104,7 +108,8 @@ export const booking = resource('booking', {
 				fields: changeFields,
 				check: checkChange,
 				complete: completeChange,
-				contest: contestForChange,
+				locks: bookingLock,
+				moreLocks: changedDiaryLocks,
 				simplify: simplifyBooking,
 			}),
 		},

@@ -122,6 +122,7 @@ export async function nextFreeSlot(call: NewBooking): Promise<Slot> {
 /** The API's code for a clash is not specified, so a clash is a refusal of a slot that is now gone. */
 export async function isSlotGone(call: NewBooking, { status }: Failure): Promise<boolean> {
 	const tried: Slot | undefined = call.write.choice;
+	if (call.settings.timing !== 'nextFreeSlot') return false;
 	if (!tried || (status !== 409 && status !== 422)) return false;
 	const slot = await settle(async () => await findSlot(call));
 	return !(slot instanceof Failure) && slot.start_time !== tried.start_time;

@@ -4,7 +4,7 @@ import { readLists } from '../../shared/api/pages';
 import { DAY_MS } from '../../shared/api/windows';
 import type { Call } from '../../shared/jobs/call';
 import { API } from '../../shared/model/api';
-import type { AgendaItem } from '../../shared/model/records/scheduling';
+import type { AgendaItem, Booking } from '../../shared/model/records/scheduling';
 import { timestamp } from '../../shared/values/dates';
 import type { Entry, Span } from '../../shared/verdicts/diary';
 import { Diary } from '../../shared/verdicts/diary';
@@ -50,14 +50,17 @@ export async function readAgenda(
 	return items.flatMap((item) => agendaEntries(item, clinicianId));
 }
 
-async function readOwnVisits(api: ApiClient, patientId: string, span: Span): Promise<Entry[]> {
+export async function readOwnBookings(
+	api: ApiClient,
+	patientId: string,
+	span: Span,
+): Promise<Booking[]> {
 	const query = {
 		patient_id: patientId,
 		start_time_from: timestamp(span.start - 2 * DAY_MS),
 		start_time_to: timestamp(span.end + 2 * DAY_MS),
 	};
-	const reading = readLists(api, [{ endpoint: API.bookings.list, query }]);
-	return (await readForGuard(SKIP_OPTION, reading)).flatMap((booking) => bookingEntries(booking));
+	return await readForGuard(SKIP_OPTION, readLists(api, [{ endpoint: API.bookings.list, query }]));
 }
 
 /**
@@ -75,9 +78,9 @@ export async function readEntries(
 	const start = Math.min(span.start, Math.max(since, earliest));
 	const [agenda, own] = await Promise.all([
 		readAgenda(api, clinicianId, span),
-		patientId ? readOwnVisits(api, patientId, { start, end: span.end }) : [],
+		patientId ? readOwnBookings(api, patientId, { start, end: span.end }) : [],
 	]);
-	return [...agenda, ...own];
+	return [...agenda, ...own.flatMap((booking) => bookingEntries(booking))];
 }
 
 /** As the API has it now, with what a dry run has done to it so far. */

@@ -91,13 +91,14 @@ export class NodeRun {
 		const api = await this.clientFor(item);
 		const usersKey = stringOf(settings.idempotencyKey);
 		const intent = { endpoint, ids, values: [values, fileBytes], usersKey };
-		// An import finds out for itself what is already there.
+		// An import opens one write for a whole sheet, whose rows may be thousands of items.
 		const isKept = this.isWrite && !settings.dryRun && !operation.runAll;
 		const write = isKept ? await this.ledger.open(item.index, intent) : freshWrite(intent);
 
 		checkChangesSomething(endpoint, values);
 		operation.check?.(values, settings, write.mayBeStored);
-		const call = { context, operation, item, api, write, ids, values, settings, fileBytes };
+		const { ledger } = this;
+		const call = { context, operation, item, api, ledger, write, ids, values, settings, fileBytes };
 		if (this.isWrite) inTestRun?.noteWrite(call);
 		return call;
 	}

@@ -1,13 +1,13 @@
 import type { IExecuteFunctions, IExecuteSingleFunctions, INodeExecutionData } from 'n8n-workflow';
 
 import { Failure, settle } from '../api/failure';
+import { planRequests } from '../jobs/batches';
 import type { Progress } from '../jobs/call';
 import { isPendingUpload } from '../jobs/call';
 import { ImportBatchWatch } from '../jobs/importBatches/watch';
 import type { InputItem } from '../jobs/inputItem';
 import { allItems, singleItem } from '../jobs/inputItem';
 import { expectSummary } from '../jobs/summary';
-import { planRequests } from './createMany';
 import type { NodeRun } from './nodeRun';
 import type { ItemResult } from './runOutput';
 import { RunOutput } from './runOutput';

@@ -20,6 +20,7 @@ import type { ImportBatch } from '../model/records/documents';
 import { asSent, pick } from '../model/shape';
 import type { InputItem, RunContext } from './inputItem';
 import type { ItemWrite } from './once/itemWrite';
+import type { WriteLedger } from './once/ledger';
 
 export interface Output {
 	json: IDataObject;
@@ -78,6 +79,7 @@ export interface Call<Values = IDataObject, Settings = unknown> {
 	operation: CalledOperation;
 	item: InputItem;
 	api: ApiClient;
+	ledger: WriteLedger;
 	write: ItemWrite;
 
 	ids: PathIds;

@@ -1,6 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { ApiClient } from '../api/client';
+import { Failure, settle } from '../api/failure';
 import { readLists } from '../api/pages';
 import { API } from '../model/api';
 import type { Patient } from '../model/records/people';
@@ -90,6 +91,18 @@ export class PatientFinder {
 		this.known.add(patient);
 	}
 
+	knows(id: string): boolean {
+		return this.known.has(id);
+	}
+
+	/** Reads one patient afresh, whom the API may not list yet, or may have deleted. */
+	async fetch(patient_id: string): Promise<void> {
+		const request = { endpoint: API.patients.get, ids: { patient_id } };
+		const response = await settle(async () => await this.api.send(request));
+		if (!(response instanceof Failure)) this.known.add(response.body);
+		else if (response.status !== 404) throw response;
+	}
+
 	forgetSearches(): void {
 		this.searches.clear();
 	}
@@ -100,11 +113,8 @@ export class PatientFinder {
 		this.sweep = new PatientSweep(this.api, this.known);
 	}
 
-	private matchKnown(
-		details: PatientDetails,
-		isProof?: Proof,
-		rehearsed?: PatientIndex,
-	): PatientMatch {
+	/** Among those whom it has read so far, with no request. */
+	matchKnown(details: PatientDetails, isProof?: Proof, rehearsed?: PatientIndex): PatientMatch {
 		const candidates = [this.known, rehearsed].flatMap(
 			(index) => index?.candidatesFor(details) ?? [],
 		);

@@ -167,6 +167,10 @@ export class PatientIndex {
 		if (!patient.date_of_birth?.trim()) this.undated.push(patient);
 	}
 
+	has(id: string): boolean {
+		return this.latest.has(id);
+	}
+
 	/** Everyone who is the same as the details, and the doubtful, among a few others. */
 	candidatesFor(details: PatientDetails): Patient[] {
 		if (this.all.length === 0) return [];

@@ -50,6 +50,7 @@ describe('Create Many', () => {
 	it('reports every row of a refused batch as unconfirmed, and resends no part of it', async () => {
 		const { clinic, run, sent, results } = await useRecords();
 		clinic.faults.add({
+			method: 'POST',
 			kind: 'reply',
 			status: 422,
 			body: { error: { message: 'items[3] is invalid' } },
@@ -68,7 +69,7 @@ describe('Create Many', () => {
 
 	it('stores each row once when the execution is retried', async () => {
 		const { clinic, credentials, run, results, stored } = await useRecords();
-		clinic.faults.add({ ...FORBIDDEN, skip: 1 });
+		clinic.faults.add({ ...FORBIDDEN, method: 'POST', skip: 1 });
 		const failed = await run(results('createMany'), { rows: titled(250) });
 		const { json } = await retryExecution(credentials, failed, results('createMany'));
 
@@ -79,7 +80,7 @@ describe('Create Many', () => {
 
 	it('loses no row when a retry finds that a row in the middle has become valid', async () => {
 		const { clinic, run, sent, results, stored } = await useRecords();
-		clinic.faults.add(FORBIDDEN);
+		clinic.faults.add({ ...FORBIDDEN, method: 'POST' });
 		const rows = titled(5);
 		Object.defineProperty(rows[2], 'title', {
 			enumerable: true,

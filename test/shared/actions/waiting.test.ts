@@ -52,7 +52,7 @@ describe.each([...UPLOADS, 'lead.create'])('%s', (name) => {
 		const { json } = await run(upload(name, NO_WAIT), { rows });
 
 		expect(json).toMatchObject(Array(3).fill({ remote_file_import_batch_id: expect.any(String) }));
-		expect(sent('GET')).toEqual([]);
+		expect(sent('GET', /^\/v1\/(?!token)/)).toEqual([]);
 	});
 
 	it('sends nothing again when a failed file has the node retried', async () => {
@@ -82,7 +82,7 @@ it('does not wait for a result with no file', async () => {
 	const { json } = await run(results('create'), { rows: [{ title: 'Bloods' }] });
 
 	expect(json).toMatchObject([{ title: 'Bloods' }]);
-	expect(sent('GET')).toEqual([]);
+	expect(sent('GET', /^\/v1\/(?!token)/)).toEqual([]);
 });
 
 it('sends nothing after a refused item, and still reports an earlier file that failed', async () => {

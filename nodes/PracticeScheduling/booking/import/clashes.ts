@@ -85,10 +85,16 @@ export async function endClashes(
 	});
 }
 
-/** A long import sends its last row long after it read the diary. */
-export async function newClash(api: ApiClient, visit: Entry): Promise<string | undefined> {
-	const obstacle = obstacleTo(visit, new Diary(await readEntries(api, visit, visit)));
-	if (!obstacle) return undefined;
-	const nearby = new Diary(await readEntries(api, visit, around(visit)));
-	return problem(visit, nearby, obstacle, inTheWay(obstacle));
+/** For a row's last check. `own` are its patient's bookings, as they have just been read. */
+export async function endIfNewClash(
+	api: ApiClient,
+	{ row, entry }: RowVisit,
+	own: Booking[],
+): Promise<void> {
+	const agenda = await readAgenda(api, entry.clinicianId ?? '', entry);
+	const diary = new Diary([...agenda, ...own.flatMap((booking) => bookingEntries(booking))]);
+	const obstacle = obstacleTo(entry, diary);
+	if (!obstacle) return;
+	const nearby = new Diary(await readEntries(api, entry, around(entry)));
+	row.end('conflict', problem(entry, nearby, obstacle, inTheWay(obstacle)));
 }

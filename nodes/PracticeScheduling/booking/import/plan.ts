@@ -3,6 +3,7 @@ import type { IDataObject } from 'n8n-workflow';
 import type { ApiClient } from '../../../shared/api/client';
 import { readLists } from '../../../shared/api/pages';
 import { DAY_MS } from '../../../shared/api/windows';
+import { rivalWrites } from '../../../shared/jobs/rivals';
 import { identifyPatients } from '../../../shared/jobs/rows/patients';
 import type { Group } from '../../../shared/jobs/rows/row';
 import { endAsConflict, groupRows, ImportRow, indexRows } from '../../../shared/jobs/rows/row';
@@ -14,12 +15,13 @@ import { londonTime, timestamp } from '../../../shared/values/dates';
 import { textToHtml } from '../../../shared/values/text';
 import type { Entry } from '../../../shared/verdicts/diary';
 import { clinicDate } from '../../diary';
-import { wantedEntry } from '../../guard/entries';
-import { withDiaryLock } from '../../guard/lock';
+import { spanOf, wantedEntry } from '../../guard/entries';
+import { diaryLocks } from '../../guard/lock';
+import { readOwnBookings } from '../../guard/readDiary';
 import { isVisit } from '../choices';
 import type { Visit } from '../variants';
 import { fromVariant, remoteByVariant } from '../variants';
-import { endClashes, newClash } from './clashes';
+import { endClashes, endIfNewClash } from './clashes';
 import type { DiaryRow, ListedVisit } from './visits';
 import { readTimes, readVisit } from './visits';
 
@@ -84,12 +86,17 @@ function endIfBooked(visit: ListedVisit, bookings: Booking[]): void {
 }
 
 /** A time that was corrected, in the sheet or in the diary, must not leave two visits. */
-function endIfMoved({ row, start = '', offer }: ListedVisit, unlisted: Booking[]): void {
-	const moved = unlisted.find(
+function endIfMoved(
+	{ row, start = '', offer }: ListedVisit,
+	bookings: Booking[],
+	isUnlisted: (booking: Booking) => boolean,
+): void {
+	const moved = bookings.find(
 		(booking) =>
 			isVisit(booking) &&
 			booking.service?.id === offer?.service.id &&
-			clinicDate(booking.start_time ?? '') === clinicDate(start),
+			clinicDate(booking.start_time ?? '') === clinicDate(start) &&
+			isUnlisted(booking),
 	);
 	if (!moved) return;
 	row.end(
@@ -102,16 +109,15 @@ function isAt(start: string | undefined, { start_time }: Booking): boolean {
 	return Date.parse(start ?? '') === Date.parse(start_time ?? '');
 }
 
-/** `visits` and `bookings` are those of one patient. */
-function compareWithDiary(visits: ListedVisit[], bookings: Booking[] = []): void {
-	const unlisted = bookings.filter((booking) => !visits.some(({ start }) => isAt(start, booking)));
-	for (const visit of visits.filter(({ row }) => row.isOpen)) {
-		endIfBooked(
-			visit,
-			bookings.filter((booking) => isAt(visit.start, booking)),
-		);
-		if (visit.row.isOpen) endIfMoved(visit, unlisted);
-	}
+/** `listed` and `bookings` are all those of the visit's patient. */
+function compareWithDiary(visit: ListedVisit, listed: ListedVisit[], bookings: Booking[]): void {
+	endIfBooked(
+		visit,
+		bookings.filter((booking) => isAt(visit.start, booking)),
+	);
+	const isUnlisted = (booking: Booking): boolean =>
+		!listed.some(({ start }) => isAt(start, booking));
+	if (visit.row.isOpen) endIfMoved(visit, bookings, isUnlisted);
 }
 
 /** An import cancels nothing, so it says where the diary still expects the patient. */
@@ -144,23 +150,45 @@ async function visitOf(api: ApiClient, listed: ListedVisit): Promise<Visit> {
 	return { ...visit, ...(await fromVariant(api, visit)) };
 }
 
+interface PlannedVisit {
+	listed: ListedVisit;
+	/** All of its patient's visits in the sheet. */
+	others: ListedVisit[];
+	visit: Visit;
+	/** Absent where the diary is not checked. */
+	entry?: Entry;
+}
+
+/** A long import sends its last row long after it read the diary, in which staff book too. */
+async function checkAgain(api: ApiClient, planned: PlannedVisit, readAt: number): Promise<void> {
+	const { listed, others, visit, entry } = planned;
+	const { row, patientId = '' } = listed;
+	if (!entry) {
+		const rivals = await rivalWrites(api, diaryLocks({ patient_id: patientId }), readAt);
+		if (rivals.length === 0) return;
+	}
+	const own = await readOwnBookings(api, patientId, spanOf(visit));
+	compareWithDiary(listed, others, own);
+	if (entry && row.isOpen) await endIfNewClash(api, { row, entry }, own);
+}
+
 function planCreate(
 	api: ApiClient,
-	{ row, visit, entry }: { row: DiaryRow; visit: Visit; entry?: Entry },
+	planned: PlannedVisit,
 	shared: IDataObject,
+	readAt: number,
 ): PlannedWrite<Booking> {
+	const {
+		listed: { row },
+		visit,
+	} = planned;
 	const { notes } = row.values;
 	const body = { ...shared, ...visit, information_for_staff_members: notes && textToHtml(notes) };
 	return {
-		guard: async (send) =>
-			await withDiaryLock(
-				api,
-				visit,
-				async () => (entry && (await newClash(api, entry))) ?? (await send()),
-			),
-		request: { endpoint: API.bookings.create, body },
-		rows: [row],
+		endpoint: API.bookings.create,
 		outcome: 'created',
+		records: [{ body, locks: diaryLocks(visit), rows: [row] }],
+		lastCheck: async () => await checkAgain(api, planned, readAt),
 		finish({ body: { id } }) {
 			row.ids.booking_id = id;
 		},
@@ -191,9 +219,13 @@ export async function planBookings(
 
 	const open = (): ListedVisit[] => visits.filter(({ row }) => row.isOpen);
 	groupRows(open(), ({ patientId, start }) => `${patientId} ${start}`).forEach(endRepeats);
+	const readAt = Date.now();
 	const booked = await bookedAround(api, [...open(), ...calledOff.filter(({ start }) => start)]);
 	const byPatient = indexRows(visits, ({ patientId }) => patientId?.toLowerCase());
-	for (const [id, own] of byPatient) compareWithDiary(own, booked.get(id));
+	for (const [id, own] of byPatient) {
+		for (const visit of own)
+			if (visit.row.isOpen) compareWithDiary(visit, own, booked.get(id) ?? []);
+	}
 	for (const visit of calledOff) {
 		const id = visit.patientId?.toLowerCase() ?? '';
 		endCanceled(visit, booked.get(id), byPatient.get(id));
@@ -206,16 +238,19 @@ export async function planBookings(
 		);
 	}
 	const planned = await Promise.all(
-		open().map(async (listed, at) => {
+		open().map(async (listed, at): Promise<PlannedVisit> => {
 			const visit = await visitOf(api, listed);
 			return {
-				row: listed.row,
+				listed,
+				others: byPatient.get(listed.patientId?.toLowerCase() ?? '') ?? [],
 				visit,
 				entry: skipDiaryChecks ? undefined : wantedEntry(`row ${at}`, visit),
 			};
 		}),
 	);
-	const checked = planned.flatMap(({ row, entry }) => (entry ? [{ row, entry }] : []));
+	const checked = planned.flatMap(({ listed: { row }, entry }) => (entry ? [{ row, entry }] : []));
 	await endClashes(api, checked, [...booked.values()].flat());
-	return planned.filter(({ row }) => row.isOpen).map((each) => planCreate(api, each, shared));
+	return planned
+		.filter(({ listed }) => listed.row.isOpen)
+		.map((each) => planCreate(api, each, shared, readAt));
 }

@@ -1,7 +1,6 @@
 import type { IDataObject, INodeExecutionData, INodePropertyRouting } from 'n8n-workflow';
 
 import { Failure, settle } from '../../api/failure';
-import { withLock } from '../../api/locks';
 import { nodeError } from '../../api/nodeError';
 import type { Field } from '../../fields/field';
 import type { Call, CallOf } from '../../jobs/call';
@@ -9,7 +8,7 @@ import { hint } from '../../jobs/hint';
 import { groupRows, ImportRow } from '../../jobs/rows/row';
 import { summariesOf } from '../../jobs/rows/summaries';
 import type { PlannedWrite } from '../../jobs/rows/writes';
-import { minutesFor, rehearse, sendAll, withExtraFields } from '../../jobs/rows/writes';
+import { minutesFor, rehearse, sendAll } from '../../jobs/rows/writes';
 import type { Endpoint } from '../../model/endpoint';
 import type { Layout } from '../../sheets/layout';
 import { operation } from '../operation';
@@ -82,15 +81,7 @@ async function importSheet<Values>(
 		extras = summaries.map((summary) => ({ dry_run: true, summary, estimated_minutes: minutes }));
 		hint(context, `This was a dry run. The real import will take about ${minutes} min.`, 'info');
 	} else {
-		// Two uploads at once would each find a row missing, and both add it.
-		const stop = await withLock(
-			api,
-			[`${api.account.clientKey} ${importer.endpoint.path}`],
-			async () => {
-				const writes = (await plan()).map((write) => withExtraFields(write, settings.extraFields));
-				return await sendAll(api, writes);
-			},
-		);
+		const stop = await sendAll(call, await plan());
 		if (stop && (stop.kind === 'canceled' || !context.continueOnFail())) {
 			const description = `${stop.description} The rows so far: ${tally(rows)}. Import the sheet again: only what is missing is added.`;
 			throw stop.with({ description });

@@ -19,7 +19,7 @@ import { attachmentsOf } from '../uploads';
 // What an import batch, in which the API processes files, means for the item that sent one.
 
 /** Tells this process's triggers of the batch that a create has started, if it has. */
-export function noteImport({ account }: ApiClient, reply: unknown): void {
+export function noteImportBatch({ account }: ApiClient, reply: unknown): void {
 	const record = upload(reply);
 	const id = record && importBatchIdOf(record);
 	if (id) noteStartedImport(account, id);

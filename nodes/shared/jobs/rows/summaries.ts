@@ -4,7 +4,7 @@ import type { Call } from '../call';
 import type { UnsentWrite } from '../summary';
 import { expectSummary, summaryOf } from '../summary';
 import type { ImportRow } from './row';
-import type { PlannedWrite } from './writes';
+import type { PlannedRecord, PlannedWrite } from './writes';
 
 function withoutWrite({ outcome, problems }: Pick<ImportRow, 'outcome' | 'problems'>): string {
 	if (outcome === 'skipped') return 'Would skip this row.';
@@ -14,15 +14,14 @@ function withoutWrite({ outcome, problems }: Pick<ImportRow, 'outcome' | 'proble
 		: 'Would change nothing, because the practice already has what this row holds.';
 }
 
-/** A batch holds test results, and each of its rows is one item of one of them, in order. */
-function shareOfEachRow({ request, rows, isBatch }: PlannedWrite): UnsentWrite[] {
-	if (!isBatch) return rows.map(() => request);
-	return (request.body?.items as IDataObject[]).flatMap((result) =>
-		(result.test_result_items as IDataObject[]).map((item) => ({
-			...request,
-			body: { ...result, test_result_items: [item] },
-		})),
-	);
+/** A record in a batch is a test result, and each of its rows is one of its items, in order. */
+function shareOfEachRow({ endpoint, isBatch }: PlannedWrite, record: PlannedRecord): UnsentWrite[] {
+	const { ids, body, rows } = record;
+	if (!isBatch) return rows.map(() => ({ endpoint, ids, body }));
+	return (body.test_result_items as IDataObject[]).map((item) => ({
+		endpoint,
+		body: { ...body, test_result_items: [item] },
+	}));
 }
 
 /** The summary of each row of a dry run, once its writes have been rehearsed. */
@@ -33,12 +32,14 @@ export async function summariesOf<Values>(
 ): Promise<string[]> {
 	const unsent = new Map<unknown, UnsentWrite | undefined>();
 	for (const write of writes) {
-		const shares = shareOfEachRow(write).map((share) => ({
-			...share,
-			body: { ...share.body, ...(call.settings.extraFields as IDataObject) },
-		}));
-		write.rows.forEach((row, at) => unsent.set(row, shares[at]));
-		for (const { ids, body } of shares) expectSummary(call, { ...body, ...ids });
+		for (const record of write.records) {
+			const shares = shareOfEachRow(write, record).map((share) => ({
+				...share,
+				body: { ...share.body, ...(call.settings.extraFields as IDataObject) },
+			}));
+			record.rows.forEach((row, at) => unsent.set(row, shares[at]));
+			for (const { ids, body } of shares) expectSummary(call, { ...body, ...ids });
+		}
 	}
 	const summaries: string[] = [];
 	for (const row of rows) {

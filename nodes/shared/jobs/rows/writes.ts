@@ -1,31 +1,59 @@
-import { randomUUID } from 'node:crypto';
 import type { IDataObject } from 'n8n-workflow';
 
-import type { ApiClient, ApiRequest, ApiResponse } from '../../api/client';
-import { Failure, settle } from '../../api/failure';
+import type { ApiClient, ApiResponse } from '../../api/client';
+import { Failure, settle, toFailure } from '../../api/failure';
 import { explain } from '../../api/problems';
-import { isBodyRefused } from '../once/itemWrite';
+import type { Endpoint, PathIds } from '../../model/endpoint';
+import { MAX_REQUEST_ITEMS } from '../batches';
+import type { Call } from '../call';
+import type { ItemWrite } from '../once/itemWrite';
+import { isBodyRefused, isKeyReused } from '../once/itemWrite';
+import { partName, WriteParts } from '../once/parts';
+import { send } from '../send';
 import type { ImportRow, RowOutcome } from './row';
+import { groupRows } from './row';
 
-/** One request that an import has still to send, for rows that the practice lacks. */
-export interface PlannedWrite<Reply = unknown> {
-	request: ApiRequest<Reply> & { body?: IDataObject };
-	rows: Array<Pick<ImportRow, 'isOpen' | 'end'>>;
+/** One record to add or change, and the rows that report on it. Equal ones of one item are one. */
+export interface PlannedRecord {
+	ids?: PathIds;
+	body: IDataObject;
+	locks: string[];
+	rows: Array<Pick<ImportRow, 'isOpen' | 'outcome' | 'end'>>;
+}
+
+/** What one input item has still to write to one endpoint. */
+export interface PlannedWrite<Reply = unknown, Each extends PlannedRecord = PlannedRecord> {
+	endpoint: Endpoint<Reply>;
 	outcome: 'created' | 'updated';
-	/** It holds several records. */
+	/** The endpoint takes many records in a request. Otherwise each has its own. */
 	isBatch?: boolean;
-	/** Sends it while no rival can, or else gives the conflict that has arisen since it was planned. */
-	guard?<Sent>(send: () => Promise<Sent>): Promise<Sent | string>;
-	/** Reads the reply, and ends any row that did not go as planned. */
-	finish?(response: ApiResponse<Reply>): void;
+	records: Each[];
+	/**
+	 * Runs under a request's locks, and ends the rows that need no write after all. Where that leaves
+	 * part of a record, it gives the record the rows and body that remain.
+	 */
+	lastCheck?(records: Each[]): Promise<void>;
+	/** Reads a request's reply, and ends any row that did not go as planned. */
+	finish?(response: ApiResponse<Reply>, records: Each[]): void;
 }
 
 export const UNCONFIRMED =
 	'It is not certain whether this row was stored. Upload it again: it is added only if it is missing.';
 const NOT_SENT = 'The import stopped before it reached this row. Upload it again.';
+const EARLIER_TRY_FAILED = {
+	message: 'An earlier try of this row failed, and the API remembers it',
+	description: '',
+	problems: [],
+	outcomeUnknown: true,
+};
 
-function endRows({ rows }: PlannedWrite, outcome: RowOutcome, ...problems: string[]): void {
-	for (const row of rows) if (row.isOpen) row.end(outcome, ...problems);
+function isDue({ rows }: PlannedRecord): boolean {
+	return rows.some(({ isOpen }) => isOpen);
+}
+
+function endRows(records: PlannedRecord[], outcome: RowOutcome, ...problems: string[]): void {
+	for (const { rows } of records)
+		for (const row of rows) if (row.isOpen) row.end(outcome, ...problems);
 }
 
 /** A sheet has no editor labels, so the API's names for its fields become plain words. */
@@ -37,56 +65,106 @@ function inPlainWords(failure: Failure): string {
 	return `The practice software did not take this row: ${words}.`;
 }
 
-/** Extra Fields go into each record last, as they do in any write. */
-export function withExtraFields(write: PlannedWrite, extraFields?: object): PlannedWrite {
-	const { body = {} } = write.request;
-	const extended = (record: IDataObject): IDataObject => ({ ...record, ...extraFields });
-	const whole = write.isBatch
-		? { items: (body.items as IDataObject[]).map(extended) }
-		: extended(body);
-	return { ...write, request: { ...write.request, body: whole } };
+/** Extra Fields are left out, since they may hold the time of each try. */
+function nameOf({ endpoint }: PlannedWrite, { ids, body }: PlannedRecord): string {
+	return partName(endpoint.method, endpoint.path, ids, body);
+}
+
+/** A retry repeats the batches of earlier tries, since each key stands for exactly those records. */
+function requestsOf(plan: PlannedWrite, parts?: WriteParts): PlannedRecord[][] {
+	if (!plan.isBatch) return plan.records.map((record) => [record]);
+	let unsent = 0;
+	return groupRows(
+		plan.records,
+		(record) =>
+			parts?.batchOf(nameOf(plan, record)) ?? `new ${Math.floor(unsent++ / MAX_REQUEST_ITEMS)}`,
+	);
+}
+
+/** Ends the rows, unless the last check has ended only some. Gives the failure that ended them. */
+async function sendRequest(
+	{ api, settings }: Call<object>,
+	plan: PlannedWrite,
+	records: PlannedRecord[],
+	write: ItemWrite,
+): Promise<Failure | undefined> {
+	const { endpoint, isBatch } = plan;
+	const items = records.map(({ body }) => ({ ...body, ...(settings.extraFields as IDataObject) }));
+	const response = await send<unknown, 'changed'>(api, {
+		endpoint,
+		ids: records[0]?.ids,
+		write,
+		body: isBatch ? { items } : items[0],
+		isBatch,
+		locks: records.flatMap(({ locks }) => locks),
+		async lastCheck() {
+			const rows = records.flatMap((record) => record.rows);
+			await plan.lastCheck?.(records);
+			return rows.every(({ isOpen }) => isOpen) ? undefined : 'changed';
+		},
+	}).catch((error: unknown) => {
+		// A look-up that fails leaves no doubt about this try: it was never sent.
+		throw toFailure(error).with({ outcomeUnknown: write.mayBeStored });
+	});
+	if (response === 'changed') return undefined;
+	if (response instanceof Failure) {
+		if (!isKeyReused(response)) return response;
+		if (write.meetReusedKey()) return response.with(EARLIER_TRY_FAILED);
+		// An earlier try has stored them, and the API does not list them yet.
+		endRows(records, 'found');
+		return undefined;
+	}
+	write.confirm();
+	plan.finish?.(response, records);
+	endRows(records, plan.outcome);
+	return undefined;
 }
 
 /** Ends every row as it would end if the API took each write. */
-export function rehearse(writes: PlannedWrite[]): void {
-	for (const write of writes) endRows(write, write.outcome);
+export function rehearse(plans: PlannedWrite[]): void {
+	for (const { records, outcome } of plans) endRows(records, outcome);
 }
 
 /**
- * Ends every row. A refusal of one row stops nothing. Any other failure would meet the next row
+ * Ends every row. A refusal of one request stops nothing. Any other failure would meet the next
  * too, so it stops the rest, and is given back.
  */
 export async function sendAll(
-	api: ApiClient,
-	writes: PlannedWrite[],
+	call: Call<object>,
+	plans: PlannedWrite[],
 ): Promise<Failure | undefined> {
-	api.retryPolicy.job?.expectWrites(writes.length);
+	const parts = await WriteParts.of(call);
+	const requests = plans.flatMap((plan) =>
+		requestsOf(plan, parts).map((records) => ({ plan, records })),
+	);
+	call.api.retryPolicy.job?.expectWrites(requests.length);
 	let stop: Failure | undefined;
-	for (const write of writes) {
-		if (stop) {
-			endRows(write, 'rejected', NOT_SENT);
-			continue;
+	for (const { plan, records } of requests) {
+		for (let due = records; due.length > 0 && !stop; due = due.filter(isDue)) {
+			const request = { records: due.map((each) => nameOf(plan, each)), isBatch: plan.isBatch };
+			const failure = await settle(
+				async () =>
+					await parts.send(request, async (write) => await sendRequest(call, plan, due, write)),
+			);
+			if (failure) {
+				const doubt = failure.outcomeUnknown ? [UNCONFIRMED] : [];
+				endRows(due, 'rejected', inPlainWords(failure), ...doubt);
+				if (!isBodyRefused(failure)) stop = failure;
+			} else {
+				const refused = due.filter(({ rows }) =>
+					rows.some(({ outcome }) => outcome === 'rejected'),
+				);
+				for (const record of refused) parts.leaveOut(nameOf(plan, record));
+			}
 		}
-		// A later run looks its rows up again, so only the tries of this request share a key.
-		const request = { ...write.request, idempotencyKey: randomUUID() };
-		const send = async (): Promise<ApiResponse> => await api.send(request);
-		const response = await settle(async () => await (write.guard?.(send) ?? send()));
-		if (typeof response === 'string') endRows(write, 'conflict', response);
-		else if (response instanceof Failure) {
-			// Whether a refused batch leaves anything behind is not specified.
-			const isInDoubt = response.outcomeUnknown || (write.isBatch && isBodyRefused(response));
-			endRows(write, 'rejected', inPlainWords(response), ...(isInDoubt ? [UNCONFIRMED] : []));
-			if (!isBodyRefused(response)) stop = response;
-		} else {
-			write.finish?.(response);
-			endRows(write, write.outcome);
-		}
+		endRows(records, 'rejected', NOT_SENT);
 	}
 	return stop;
 }
 
 /** How long the writes take at the credential's pace. */
-export function minutesFor({ account: { pace } }: ApiClient, writes: PlannedWrite[]): number {
-	const creates = writes.filter(({ request }) => request.endpoint.createsPatient).length;
-	return creates / pace.patientCreatesPerMinute + (writes.length - creates) / pace.writesPerMinute;
+export function minutesFor({ account: { pace } }: ApiClient, plans: PlannedWrite[]): number {
+	const perMinute = ({ endpoint }: PlannedWrite): number =>
+		endpoint.createsPatient ? pace.patientCreatesPerMinute : pace.writesPerMinute;
+	return plans.reduce((sum, plan) => sum + requestsOf(plan).length / perMinute(plan), 0);
 }

@@ -1,27 +1,29 @@
-import type { INodePropertyRouting } from 'n8n-workflow';
-
 import type { ApiResponse } from '../api/client';
 import { Failure, settle } from '../api/failure';
-import type { Field } from '../fields/field';
-import type { Call, Outcome, Progress } from '../jobs/call';
-import { payloadOf, present } from '../jobs/call';
-import { unsent } from '../jobs/dryRun';
-import { importedId, rejectFile } from '../jobs/importBatches/outcomes';
-import { isBodyRefused, isKeyReused } from '../jobs/once/itemWrite';
-import { bodyWithFiles } from '../jobs/uploads';
 import type { Endpoint } from '../model/endpoint';
 import { importBatchIdOf } from '../model/importBatch';
 import type { CreatedMany } from '../model/records/documents';
 import { asSent, pick } from '../model/shape';
-import type { Declaration } from './operation';
-import { operation } from './operation';
-import { alreadyWritten, keptResponse, marked, outcomeOfFailure, sendKeyed } from './writes';
+import type { Call, Outcome, Progress } from './call';
+import { payloadOf, present } from './call';
+import { unsent } from './dryRun';
+import { importedId, rejectFile } from './importBatches/outcomes';
+import { isKeyReused } from './once/itemWrite';
+import { alreadyWritten, keptResponse, marked, outcomeOfFailure } from './report';
+import { send } from './send';
+import { bodyWithFiles } from './uploads';
 
-type ReplyItem = NonNullable<CreatedMany['items']>[number];
 /** The key under which an item of the reply holds its record. */
-type RecordKey = 'letter' | 'test_result';
+export type RecordKey = 'letter' | 'test_result';
 
-const MAX_REQUEST_ITEMS = 100;
+/** How input items become writes that share a request. */
+export interface Batching<C, Key extends RecordKey = RecordKey> {
+	endpoint: Endpoint<CreatedMany>;
+	recordKey: Key;
+	locks?: (call: C) => string[];
+}
+
+export const MAX_REQUEST_ITEMS = 100;
 /** The API states no limit for a body. One 7 MB file, in base64, is the largest known to fit. */
 const MAX_REQUEST_BYTES = 10_000_000;
 
@@ -75,15 +77,14 @@ function refusedRequest(calls: Array<Call<object>>, failure: Failure): Outcome[]
 	const [first, last] = [calls[0], calls.at(-1)].map((call) => (call?.item.index ?? 0) + 1);
 	const ofAll = failure.with({
 		description: `${failure.description} This applies to the whole batch of items ${first} to ${last}.`,
-		outcomeUnknown: failure.outcomeUnknown || isBodyRefused(failure),
 	});
 	return calls.map((call) => outcomeOfFailure(call, ofAll));
 }
 
 /** Gives each call its own part of the reply to keep, or else gives their outcomes. */
-async function sendTogether(
-	calls: Array<Call<object>>,
-	endpoint: Endpoint<CreatedMany>,
+async function sendTogether<C extends Call<object>>(
+	calls: C[],
+	{ endpoint, locks }: Batching<C>,
 ): Promise<ApiResponse | Outcome[]> {
 	const [first] = calls;
 	if (!first) return [];
@@ -93,7 +94,11 @@ async function sendTogether(
 
 	const isFirstKnownTry = first.write.request === undefined;
 	calls.forEach(({ write }) => write.follow(first.write));
-	const response = await sendKeyed(first, endpoint, { items });
+	const { api, write } = first;
+	const batch = { endpoint, write, body: { items }, isBatch: true };
+	const response = await settle(
+		async () => await send(api, { ...batch, locks: calls.flatMap((call) => locks?.(call) ?? []) }),
+	);
 	if (response instanceof Failure) {
 		const isRegrouped = isKeyReused(response) && isFirstKnownTry && calls.length > 1;
 		// Left unconfirmed, they would pass for written when the next try meets the same answer.
@@ -140,31 +145,24 @@ function progressOf(call: Call<object>, reply: CreatedMany, recordKey: RecordKey
 	};
 }
 
-/** A POST for up to 100 items at a time. */
-export function createMany<const F extends Field[], Key extends RecordKey>({
-	recordKey,
-	...declared
-}: Declaration<F, NonNullable<ReplyItem[Key]>> & {
-	endpoint: Endpoint<CreatedMany>;
-	recordKey: Key;
-}): INodePropertyRouting {
-	const { endpoint } = declared;
-	async function runTogether(calls: Array<Call<object>>): Promise<Progress[]> {
-		const due = calls.filter(({ write, settings }) => !write.isAnswered && !settings.dryRun);
-		const sent = await sendTogether(due, endpoint);
+/** One POST for the calls of one of `planRequests`, and an outcome for each. */
+export async function writeBatch<C extends Call<object>>(
+	calls: C[],
+	batching: Batching<C>,
+): Promise<Progress[]> {
+	const due = calls.filter(({ write, settings }) => !write.isAnswered && !settings.dryRun);
+	const sent = await sendTogether(due, batching);
 
-		const outcomeFor = async (call: Call<object>): Promise<Progress> => {
-			if (call.settings.dryRun) return await unsent(call, payloadOf(call));
-			const failed = Array.isArray(sent) && sent[due.indexOf(call)];
-			const kept = keptResponse(call, endpoint);
-			if (failed) return failed;
-			if (!kept || kept instanceof Failure) return kept ?? alreadyWritten();
-			const response = Array.isArray(sent) || !due.includes(call) ? kept : sent;
-			return marked(call, response, progressOf(call, kept.body, recordKey));
-		};
-		const outcomes: Progress[] = [];
-		for (const call of calls) outcomes.push(await outcomeFor(call));
-		return outcomes;
-	}
-	return operation({ ...declared, run: async (call) => await runTogether([call]), runTogether });
+	const outcomeFor = async (call: C): Promise<Progress> => {
+		if (call.settings.dryRun) return await unsent(call, payloadOf(call));
+		const failed = Array.isArray(sent) && sent[due.indexOf(call)];
+		const kept = keptResponse(call, batching.endpoint);
+		if (failed) return failed;
+		if (!kept || kept instanceof Failure) return kept ?? alreadyWritten();
+		const response = Array.isArray(sent) || !due.includes(call) ? kept : sent;
+		return marked(call, response, progressOf(call, kept.body, batching.recordKey));
+	};
+	const outcomes: Progress[] = [];
+	for (const call of calls) outcomes.push(await outcomeFor(call));
+	return outcomes;
 }

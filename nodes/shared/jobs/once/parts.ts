@@ -1,0 +1,67 @@
+import { digest } from '../../api/digest';
+import { Failure, settle } from '../../api/failure';
+import type { Call } from '../call';
+import { ItemWrite } from './itemWrite';
+import type { SavedWrite } from './saved';
+
+// A type alias, since only that fits n8n's `IDataObject`.
+type SavedParts = {
+	/** The requests that have not gone through, by name. */
+	unfinished: Record<string, SavedWrite>;
+	/** For each record that went in a batch, the name of that request. */
+	batches: Record<string, string>;
+};
+
+/** Tells one record of an input item from its others, and holds nothing readable. */
+export function partName(...content: unknown[]): string {
+	return digest(...content).slice(0, 16);
+}
+
+/**
+ * The many writes of one input item. A key is made from the item's own and the names of the records
+ * in the request. So a retry that plans afresh comes to the same keys, and a changed record does not.
+ */
+export class WriteParts {
+	private readonly saved: SavedParts;
+
+	private constructor(private readonly whole: ItemWrite) {
+		this.saved = (whole.choice as SavedParts) ?? whole.noteChoice({ unfinished: {}, batches: {} });
+	}
+
+	/** Such a job looks its records up first, so it goes on where the ledger has lost an earlier try. */
+	static async of({ ledger, item, operation, values, write }: Call<object>): Promise<WriteParts> {
+		const intent = { endpoint: operation.endpoint, values };
+		const whole = await settle(async () => await ledger.open(item.index, intent));
+		if (whole instanceof Failure && !whole.outcomeUnknown) throw whole;
+		return new WriteParts(whole instanceof Failure ? write : whole);
+	}
+
+	/** The request in which an earlier try sent this record with others. */
+	batchOf(record: string): string | undefined {
+		return this.saved.batches[record];
+	}
+
+	/** Runs `sending` with the write of the request that holds these records. */
+	async send<T>(
+		{ records, isBatch }: { records: string[]; isBatch?: boolean },
+		sending: (write: ItemWrite) => Promise<T>,
+	): Promise<T> {
+		const { unfinished, batches } = this.saved;
+		const name = this.batchOf(records[0] ?? '') ?? partName(records);
+		const saved = (unfinished[name] ??= { identity: [this.whole.key, name] });
+		const write = new ItemWrite(saved, '', []);
+		try {
+			return await sending(write);
+		} finally {
+			if (isBatch && write.mayBeStored) for (const record of records) batches[record] = name;
+			// The API answers for a written one by its key, and an untouched one has no past.
+			const isUntouched = write.state === 'unsent' && !saved.refusals;
+			if (write.state === 'written' || isUntouched) delete unfinished[name];
+		}
+	}
+
+	/** The API took the record's batch without it, so that batch's key does not stand for it. */
+	leaveOut(record: string): void {
+		delete this.saved.batches[record];
+	}
+}

@@ -1,0 +1,115 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import type { ApiClient, ApiResponse } from '../api/client';
+import { Failure, settle } from '../api/failure';
+import { withLock } from '../api/locks';
+import type { Endpoint, PathIds } from '../model/endpoint';
+import { noteImportBatch } from './importBatches/outcomes';
+import type { ItemWrite } from './once/itemWrite';
+import { isBodyRefused, isKeyReused } from './once/itemWrite';
+import { withNoteToRivals } from './rivals';
+
+/** One request that changes something. `Instead` is what its last check may give in its place. */
+export interface Sendable<R, Instead = never> {
+	endpoint: Endpoint<R>;
+	ids?: PathIds;
+	/** Its key, and what earlier tries did with it. */
+	write: ItemWrite;
+	/** A function is called for each request, under the locks, and may refuse. */
+	body?: IDataObject | (() => Promise<IDataObject>);
+	/** It holds several records. */
+	isBatch?: boolean;
+	/** What no other write in the clinic may touch meanwhile. */
+	locks?: string[];
+	/** Those that can be named only under the first. No write takes them in the other order. */
+	moreLocks?(): Promise<string[]>;
+	/** Runs under the locks. If it gives anything, nothing is sent. */
+	lastCheck?(): Promise<Instead | undefined>;
+	/** The record that an earlier try or run of this very write made, if it can be found. */
+	findEarlier?(): Promise<R | undefined>;
+	/** Whether a refusal means that what the body chose, such as a slot, has just been taken. */
+	shouldChooseAgain?(refusal: Failure): Promise<boolean>;
+}
+
+/** Each further request makes a new choice, or follows a refusal that the API only remembered. */
+const MAX_REQUESTS_PER_TRY = 8;
+
+async function earlierResponse<R>(
+	sendable: Sendable<R, unknown>,
+): Promise<ApiResponse<R> | undefined> {
+	const body = await sendable.findEarlier?.();
+	return body && { status: 201, body, isReplay: true };
+}
+
+async function request<R>(
+	api: ApiClient,
+	sendable: Sendable<R, unknown>,
+): Promise<ApiResponse<R> | Failure> {
+	const { endpoint, ids, write, body: given, locks = [] } = sendable;
+	let hasBody = true;
+	const make = async (): Promise<IDataObject> => {
+		hasBody = false;
+		const made = typeof given === 'function' ? await given() : (given ?? {});
+		hasBody = true;
+		return made;
+	};
+	// What rivals can take is chosen only when the rate limit lets the request go.
+	const body = typeof given !== 'function' ? given : locks.length > 0 ? make : await make();
+	const idempotencyKey = endpoint.method === 'DELETE' ? undefined : write.key;
+	const response = await settle(
+		async () => await api.send({ endpoint, ids, body, idempotencyKey }),
+	);
+	if (!(response instanceof Failure)) {
+		if (endpoint.method === 'POST') noteImportBatch(api, response.body);
+		return response;
+	}
+	if (hasBody) {
+		// Whether a refused batch leaves anything behind is not specified.
+		const isInDoubt = sendable.isBatch && isBodyRefused(response);
+		return isInDoubt ? response.with({ outcomeUnknown: true }) : response;
+	}
+	// What is in its way may be its own record, from a run whose state is lost.
+	const own = response.status === undefined && (await earlierResponse(sendable));
+	if (own) return own;
+	throw response;
+}
+
+async function requestUntilAnswered<R>(
+	api: ApiClient,
+	sendable: Sendable<R, unknown>,
+): Promise<ApiResponse<R> | Failure> {
+	const { write } = sendable;
+	const earlier = write.mayBeStored && (await earlierResponse(sendable));
+	if (earlier) return earlier;
+
+	for (let requests = 1; ; requests++) {
+		const response = await request(api, sendable);
+		if (!(response instanceof Failure)) return response;
+		const isLast = requests === MAX_REQUESTS_PER_TRY;
+		if (!isLast && write.renewKey(response)) continue;
+		if (isKeyReused(response)) return response;
+		const failure = write.fail(response);
+		if (isLast || failure.outcomeUnknown) return failure;
+		if (!(await sendable.shouldChooseAgain?.(failure))) return failure;
+	}
+}
+
+/**
+ * The one way in which anything is written. It gives the API's answer or refusal. A look-up or a lock
+ * that fails is thrown, since it says nothing of what the API holds under the write's key.
+ */
+export async function send<R, Instead = never>(
+	api: ApiClient,
+	sendable: Sendable<R, Instead>,
+): Promise<ApiResponse<R> | Failure | Instead> {
+	const { endpoint, locks = [] } = sendable;
+	const checkAndSend = async (held: string[]): Promise<ApiResponse<R> | Failure | Instead> =>
+		(await sendable.lastCheck?.()) ??
+		(await withNoteToRivals(api, held, async () => await requestUntilAnswered(api, sendable)));
+	// A bulk job that waited for the rate limit under a lock would hold up a live caller.
+	if (locks.length > 0) await api.waitForRoomToWrite(endpoint);
+	return await withLock(api, [...new Set(locks)], async () => {
+		const more = (await sendable.moreLocks?.()) ?? [];
+		return await withLock(api, more, async () => await checkAndSend([...locks, ...more]));
+	});
+}
