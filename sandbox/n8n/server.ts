@@ -63,6 +63,11 @@ export class N8nServer {
 		return this.child?.exitCode === null && this.child.signalCode === null;
 	}
 
+	/** Undefined while it runs, and after it was killed. */
+	get exitCode(): number | undefined {
+		return this.child?.exitCode ?? undefined;
+	}
+
 	log(): string {
 		return readFileSync(this.logFile, 'utf8');
 	}
@@ -93,8 +98,8 @@ export class N8nServer {
 	}
 
 	/** Asks n8n to shut down, and kills it if it will not. */
-	async stop(): Promise<void> {
-		const patience = setTimeout(() => this.child?.kill('SIGKILL'), STOP_MS);
+	async stop(patienceMs = STOP_MS): Promise<void> {
+		const patience = setTimeout(() => this.child?.kill('SIGKILL'), patienceMs);
 		await this.end('SIGTERM');
 		clearTimeout(patience);
 	}

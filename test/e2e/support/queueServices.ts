@@ -66,11 +66,18 @@ export async function startPostgres() {
 	};
 }
 
+/** It saves nothing, so after `stop`, `start` brings it back empty on the same port. */
 export async function startRedis() {
-	const port = String(await freePort());
-	const args = ['--bind', LOOPBACK, '--port', port, '--save', ''];
+	const port = await freePort();
+	const args = ['--bind', LOOPBACK, '--port', String(port), '--save', ''];
+	const start = () => serve('redis-server', args, 'Ready to accept');
+	let stop = await start();
 	return {
-		env: { QUEUE_BULL_REDIS_HOST: LOOPBACK, QUEUE_BULL_REDIS_PORT: port },
-		stop: await serve('redis-server', args, 'Ready to accept'),
+		address: { host: LOOPBACK, port },
+		env: { QUEUE_BULL_REDIS_HOST: LOOPBACK, QUEUE_BULL_REDIS_PORT: String(port) },
+		stop: () => stop(),
+		async start() {
+			stop = await start();
+		},
 	};
 }
