@@ -28,7 +28,7 @@ interface Register {
 	api: ApiClient;
 	finder: PatientFinder;
 	readAt: number;
-	isInDoubt(similar: Doubtful): boolean;
+	isInDoubt: (similar: Doubtful) => boolean;
 }
 
 /** Only a reading of every patient shows who has an NHS number. */

@@ -56,7 +56,11 @@ async function importSheet<Values>(
 	source: Source,
 ): Promise<INodeExecutionData[]> {
 	const { api, context, item, settings } = call;
-	const { columns = [], ...values } = call.values;
+	const { columns = [], ...given } = call.values;
+	// Extra Fields join each record only as it is sent, so that they are no part of its key.
+	const values = Object.fromEntries(
+		Object.entries(given).filter(([key]) => !(key in (settings.extraFields ?? {}))),
+	);
 	const namedColumns = (columns as NamedColumn[]).map(({ heading = '', field }) => ({
 		heading,
 		field: field === IGNORE ? undefined : field,

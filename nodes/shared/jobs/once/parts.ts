@@ -56,12 +56,12 @@ export class WriteParts {
 			if (isBatch && write.mayBeStored) for (const record of records) batches[record] = name;
 			// The API answers for a written one by its key, and an untouched one has no past.
 			const isUntouched = write.state === 'unsent' && !saved.refusals;
-			if (write.state === 'written' || isUntouched) delete unfinished[name];
+			if (write.state === 'written' || isUntouched) Reflect.deleteProperty(unfinished, name);
 		}
 	}
 
 	/** The API took the record's batch without it, so that batch's key does not stand for it. */
 	leaveOut(record: string): void {
-		delete this.saved.batches[record];
+		Reflect.deleteProperty(this.saved.batches, record);
 	}
 }
