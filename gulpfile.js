@@ -50,6 +50,7 @@ exports.libraries = async () => {
 		allowOverwrite: true,
 		bundle: true,
 		minify: true,
+drop: ['console'],
 		metafile: true,
 		platform: 'node',
 		target: 'node20',

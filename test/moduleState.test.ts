@@ -1,4 +1,3 @@
-import { SEED } from '../sandbox/clinic';
 import { DAY } from '../sandbox/clinic/time';
 import { UNKNOWN_ID } from './support/mishaps';
 import { byId, rowsOf, step, taskStep } from './support/steps';
@@ -72,28 +71,4 @@ it('forgets the triggers that have stopped polling', async () => {
 
 	expect(await sizeWith(10)).toBeGreaterThan(one);
 	expect(await sizeMuchLater()).toBe(one);
-});
-
-it('remembers no more than 2,000 uploads', async () => {
-	const { clock, credentials, run } = await useClinic({ rateLimits: false });
-	const { readAccount } = jest.requireActual('../nodes/shared/api/account');
-	const { noteStartedImport } = jest.requireActual('../nodes/shared/api/startedImports');
-	const upload = step('letter.create', {
-		patientId: byId(SEED.patients.sian),
-		fileSource: 'url',
-		fileUrl: 'https://files.example.com/a.pdf',
-	});
-	async function growthBy(uploads: number) {
-		const sizes = [];
-		for (let count = 0; count <= uploads; count++) {
-			clock.advance(61_000);
-			await run(upload);
-			sizes.push(countReachable(state));
-		}
-		return sizes.at(-1) - sizes[0];
-	}
-
-	expect(await growthBy(3)).toBeGreaterThan(0);
-	for (let id = 0; id < 2000; id++) noteStartedImport(readAccount(credentials), String(id));
-	expect(await growthBy(3)).toBe(0);
 });

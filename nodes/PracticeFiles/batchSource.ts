@@ -7,17 +7,17 @@ import type { ImportBatch, TestResult } from '../shared/model/records/documents'
 import { listSince } from '../shared/triggers/feeds/listed';
 import type { Lane, Reader } from '../shared/triggers/feeds/reader';
 import type { Coverage, Follower, Show, Source, Start } from '../shared/triggers/feeds/source';
-import type { Vault } from '../shared/triggers/feeds/vault';
 import type { LanePlan, SavedLanes, Walk } from '../shared/triggers/feeds/walk';
 import { coverageOf, resumeWalk } from '../shared/triggers/feeds/walk';
 import { shortHash } from '../shared/triggers/hashes';
 import type { SeenGroup } from '../shared/triggers/seenRecords';
 import { SeenRecords } from '../shared/triggers/seenRecords';
 import { HOUR_MS, latest, timeOf } from '../shared/triggers/time';
+import type { Vault } from '../shared/values/vault';
 
 export interface BatchPlan {
 	chosenIds: string[];
-	/** Also watch the batches of new test results and of this process's uploads. */
+	/** Also watch the batches of new test results and of this n8n's uploads. */
 	discovers: boolean;
 }
 
@@ -56,12 +56,11 @@ class BatchFollower implements Follower<FinishedBatch> {
 		this.finished = new SeenRecords(finished);
 	}
 
-	lanes(reader: Reader, show: Show<FinishedBatch>): Lane[] {
+	async lanes(reader: Reader, show: Show<FinishedBatch>): Promise<Lane[]> {
 		const { chosenIds, discovers } = this.plan;
 		const now = reader.now();
 		for (const id of chosenIds) this.notice(id, 0, now);
-		// Only this process knows of its uploads.
-		const uploads = discovers ? startedImports(reader.account) : [];
+		const uploads = discovers ? await startedImports(reader.access) : [];
 		this.mustSave = uploads
 			.map(({ id, startedAt }) => this.discover(id, startedAt + now - Date.now(), now))
 			.includes(true);

@@ -110,7 +110,7 @@ export const formResponse = resource('formResponse', {
 				fields: sendFields,
 				simplify: simplifyFormResponse,
 				finish(call, { body }) {
-					noteSentForm(call.api.account, call.values.patient_id);
+					noteSentForm(call.api, call.values.patient_id);
 					return present(call, body);
 				},
 			}),

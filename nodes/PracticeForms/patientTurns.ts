@@ -117,7 +117,7 @@ export class PatientTurns {
 		return !this.lookedAtNow.has(patient);
 	}
 
-	/** The watched patients who have not completed a form that this process sent them. */
+	/** The watched patients who have not completed a form that this n8n sent them. */
 	justSent(sent: ReadonlyMap<string, number>, watchesEveryone = false): Watched[] {
 		return [...sent]
 			.filter(([id]) => watchesEveryone || this.patients.has(id))

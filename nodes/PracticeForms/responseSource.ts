@@ -7,9 +7,9 @@ import { askForPage } from '../shared/triggers/feeds/pages';
 import type { Lane, Reader } from '../shared/triggers/feeds/reader';
 import type { Coverage, Follower, Show, Source, Start } from '../shared/triggers/feeds/source';
 import type { Urgency } from '../shared/triggers/feeds/urgency';
-import type { Vault } from '../shared/triggers/feeds/vault';
 import type { LanePlan, SavedLanes, SavedWalk, Step, Walk } from '../shared/triggers/feeds/walk';
 import { resumeWalk } from '../shared/triggers/feeds/walk';
+import type { Vault } from '../shared/values/vault';
 import type { Listing, SavedTurns, Watched } from './patientTurns';
 import { PatientTurns } from './patientTurns';
 import { sentForms } from './sentForms';
@@ -53,7 +53,7 @@ class ResponseFollower<R> implements Follower<FormResponse> {
 		this.swept = this.walks.roster.save(start.vault);
 	}
 
-	lanes(reader: Reader, show: Show<FormResponse>): Lane[] {
+	async lanes(reader: Reader, show: Show<FormResponse>): Promise<Lane[]> {
 		const { turns, walks, roster } = this;
 		turns.beginPoll();
 		if (!turns.isSweeping) turns.list(roster.chosen ?? [], reader.now());
@@ -67,7 +67,7 @@ class ResponseFollower<R> implements Follower<FormResponse> {
 
 		const list = ({ answer }: Step<R>): void =>
 			turns.list(roster.patientsIn(answer.reply.records), answer.at);
-		const sent = sentForms(reader.account);
+		const sent = await sentForms(reader.access);
 		const sentLooks = heard.filter(({ urgency }) => urgency === 'live').length;
 		const justSent = turns
 			.justSent(sent, roster.hasEveryone)

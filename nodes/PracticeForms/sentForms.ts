@@ -1,27 +1,21 @@
-import type { Account } from '../shared/api/account';
+import type { ApiAccess } from '../shared/api/access';
+import { orElse } from '../shared/coordination/coordination';
 
 /** For this long after a form was sent, its patient is the likeliest to complete one. */
 const FRESH_MS = 65 * 60_000;
 
-// n8n gives an action no channel to a trigger but the process itself.
-const sent = new Map<string, Map<string, number>>();
+type Clinic = Pick<ApiAccess, 'account' | 'coordination'>;
 
-/** When this process last sent a form to each patient, for those it did within the hour. */
-export function sentForms({ clientKey }: Account): ReadonlyMap<string, number> {
-	for (const [key, times] of sent) {
-		for (const [patientId, at] of times) {
-			if (Date.now() - at < FRESH_MS) break;
-			times.delete(patientId);
-		}
-		if (times.size === 0) sent.delete(key);
-	}
-	return sent.get(clientKey) ?? new Map();
+function topicOf({ account }: Clinic): string {
+	return `sent forms ${account.clientKey}`;
 }
 
-export function noteSentForm(account: Account, patientId: string): void {
-	sentForms(account);
-	const times = sent.get(account.clientKey) ?? new Map<string, number>();
-	// The oldest stay in front.
-	times.delete(patientId);
-	sent.set(account.clientKey, times.set(patientId, Date.now()));
+/** When this n8n last sent a form to each patient, for those it did within the hour. */
+export async function sentForms(api: Clinic): Promise<ReadonlyMap<string, number>> {
+	const notes = await orElse(api.coordination.notes.read(topicOf(api)), []);
+	return new Map(notes.map(({ key, at }) => [key, at]));
+}
+
+export function noteSentForm(api: Clinic, patientId: string): void {
+	void api.coordination.notes.put(topicOf(api), { key: patientId, text: '' }, FRESH_MS);
 }

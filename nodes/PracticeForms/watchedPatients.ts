@@ -67,7 +67,7 @@ export const watchFields = fields(
 	...shownWhen('watch', ['list'], required(listId)),
 	{
 		displayName:
-			'Forms can only be read one patient at a time. Polling each minute, expect a delay of up to 3 minutes for 100 watched patients, 40 minutes for 1,250 and 5 hours for 10,000, and the first reading takes as long. A form that this n8n sent within the hour takes up to 3 minutes, except in queue mode. Switching the workflow off and on forgets forms not yet found.',
+			'Forms can only be read one patient at a time. Polling each minute, expect a delay of up to 3 minutes for 100 watched patients, 40 minutes for 1,250 and 5 hours for 10,000, and the first reading takes as long. A form that this n8n sent within the hour takes up to 3 minutes. Switching the workflow off and on forgets forms not yet found.',
 		name: 'delayNotice',
 		type: 'notice',
 		default: '',

@@ -4,9 +4,9 @@ import type { ListMember } from '../shared/model/records/people';
 import { pageKey } from '../shared/triggers/feeds/pages';
 import type { Lane, Reader } from '../shared/triggers/feeds/reader';
 import type { Coverage, Follower, Show, Source, Start } from '../shared/triggers/feeds/source';
-import type { Vault } from '../shared/triggers/feeds/vault';
 import type { LanePlan, SavedLanes, Walk } from '../shared/triggers/feeds/walk';
 import { coverageOf, resumeWalk } from '../shared/triggers/feeds/walk';
+import type { Vault } from '../shared/values/vault';
 
 /** A patient's place on a list. Once they have left it, only the ids are known. */
 export interface Membership {

@@ -16,7 +16,7 @@ let running: VirtualClock | undefined;
 /** Stands in for n8n's `sleep`. */
 export async function virtualSleep(ms: number) {
 	await new Promise<void>((resolve) =>
-		running ? running.schedule(ms, resolve, true) : setTimeout(resolve, ms),
+		running ? running.schedule(ms, resolve, true) : setTimeout(resolve, ms).unref(),
 	);
 }
 

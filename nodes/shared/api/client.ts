@@ -1,19 +1,20 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { Coordination, Lease, Release } from '../coordination/coordination';
-import { orElse } from '../coordination/coordination';
 import type { Endpoint, PathIds } from '../model/endpoint';
 import { pathTo } from '../model/endpoint';
 import { absence } from './absence';
 import type { Account } from './account';
-import { failureFromReply, isReplay, isSuccess, notThisApi, withoutLock } from './errors';
+import { failureFromReply, isReplay, isSuccess, notThisApi } from './errors';
 import { Failure, settle } from './failure';
 import type { HttpReply, HttpRequest } from './http';
 import { exchange, jsonOf, timedOut } from './http';
+import { lockLost, refuseWithoutLock } from './lockFailures';
 import type { SlotRequest, Limit } from './pacing';
 import { pacerFor } from './pacing';
 import type { Body } from './payload';
 import { Payload } from './payload';
+import { takeSlots } from './projectLimits';
 import type { Deadline, RetryPolicy } from './retry';
 import { withRetries } from './retry';
 import { accessToken, discardToken, TOKEN_TIMEOUT_MS } from './token';
@@ -150,20 +151,17 @@ export class ApiClient implements Sender {
 		{ paceShare = 1 }: Pick<ApiRequest, 'paceShare'>,
 		deadline: Deadline,
 	): Promise<Release> {
-		const { account, retryPolicy } = this;
-		const pacer = pacerFor(account);
-		const claim = { ...wanted, pace: account.pace, share: paceShare };
-		if (retryPolicy.jumpsQueue)
-			return await pacer.acquire({ ...claim, deadline: deadline.at }, retryPolicy);
-		return await offTheClock(
-			deadline,
-			pacer.acquire({ ...claim, deadline: Infinity }, retryPolicy),
-		);
+		const slots = { ...wanted, pace: this.account.pace, share: paceShare };
+		if (this.retryPolicy.jumpsQueue)
+			return await takeSlots(this, { ...slots, deadline: deadline.at });
+		return await offTheClock(deadline, takeSlots(this, { ...slots, deadline: Infinity }));
 	}
 
 	private async checkLeases(): Promise<void> {
-		for (const lease of this.leases)
-			if (!(await orElse(lease.isHeld(), false))) throw withoutLock();
+		for (const lease of this.leases) {
+			if (!(await until(lease.isHeld().catch(refuseWithoutLock), this.retryPolicy.signal)))
+				throw lockLost();
+		}
 	}
 
 	private async attempt(

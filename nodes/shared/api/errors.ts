@@ -139,10 +139,3 @@ export function failureFromReply(reply: HttpReply, { scope, secrets }: ErrorCont
 		outcomeUnknown: kind === 'unavailable' || (kind === 'throttled' && status === 409),
 	});
 }
-
-export function withoutLock(): Failure {
-	return new Failure(
-		"This was not sent, because n8n's Redis was out of reach",
-		'Without Redis, another worker could write the same record at the same moment. Try again when Redis is back.',
-	);
-}

@@ -1,7 +1,6 @@
-import { Unreachable } from '../coordination/coordination';
 import type { ApiClient } from './client';
 import { clinicName } from './clinic';
-import { withoutLock } from './errors';
+import { refuseWithoutLock } from './lockFailures';
 import { canceled } from './waiting';
 
 /**
@@ -19,7 +18,7 @@ export async function withLock<T>(
 	const inClinic = names.map((name) => `${clinic} ${name}`);
 	const lease = await api.coordination.lock.acquire(inClinic, signal).catch((error: Error) => {
 		if (signal?.aborted) throw canceled();
-		throw error instanceof Unreachable ? withoutLock() : error;
+		return refuseWithoutLock(error);
 	});
 	api.leases.add(lease);
 	try {

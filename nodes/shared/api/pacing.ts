@@ -22,6 +22,13 @@ export interface SlotRequest {
 	deadline: number;
 }
 
+export interface Standing {
+	/** Someone is probably waiting for the answer. */
+	isLive: boolean;
+	/** The lowest should go first. */
+	rank: number;
+}
+
 interface Waiter extends SlotRequest, Pick<RetryPolicy, 'job' | 'jumpsQueue' | 'waitsForLimits'> {
 	/** Ends the wait. */
 	answer(outcome: Release | Failure): void;
@@ -33,7 +40,7 @@ const LIMITS_UNDER: Record<Limit, Limit[]> = {
 	patientCreatesPerMinute: ['requestsPerMinute', 'writesPerMinute', 'patientCreatesPerMinute'],
 };
 
-function limitsOf({ limit, isWriteOnly }: SlotRequest): Limit[] {
+export function limitsOf({ limit, isWriteOnly }: SlotRequest): Limit[] {
 	return LIMITS_UNDER[limit].filter((each) => !isWriteOnly || each !== 'requestsPerMinute');
 }
 
@@ -46,10 +53,10 @@ const STEP_MS: Record<Limit, number> = {
 
 /** From this many requests on, work is bulk. Below it, someone is probably waiting for the answer. */
 const BULK = 5;
-const MAX_RESERVED_PART = 0.25;
+export const MAX_RESERVED_PART = 0.25;
 const MAX_WAITING_PER_SOURCE = 500;
 
-function limitsInUse(delayMs: number): Failure {
+export function limitsInUse(delayMs: number): Failure {
 	return new Failure(
 		"The API's rate limit is in use",
 		`Other work with this client has taken the requests allowed this minute. There is room again in about ${Math.ceil(delayMs / 1000)} s.`,
@@ -64,13 +71,14 @@ function queueIsFull({ limit, pace }: SlotRequest): Failure {
 	);
 }
 
-function staggered(limit: Limit, capacity: number): Allowance {
-	const heldBack = Math.min(WINDOW_MS / STEP_MS[limit] - 1, Math.floor(capacity / 2));
+/** A limit that serves several tokens frees a slot for each of them in a step. */
+export function staggered(limit: Limit, capacity: number, tokens: number = 1): Allowance {
+	const heldBack = Math.min((tokens * WINDOW_MS) / STEP_MS[limit] - 1, Math.floor(capacity / 2));
 	return { capacity, burst: capacity - heldBack };
 }
 
 /**
- * Keeps one client within its rate limits. A bulk job gets all of each minute's allowance, but part
+ * Keeps one token within its rate limits. A bulk job gets all of each minute's allowance, but part
  * of it in steps, so that a slot is always about to come free. It goes to whoever has used least.
  */
 export class Pacer {
@@ -103,6 +111,11 @@ export class Pacer {
 			this.waiting.add(waiter);
 			this.serve();
 		});
+	}
+
+	standing(limit: Limit, { job, jumpsQueue }: Pick<RetryPolicy, 'job' | 'jumpsQueue'>): Standing {
+		const rank = this.rank({ job, limit });
+		return { rank, isLive: jumpsQueue === true || (job !== undefined && rank < BULK) };
 	}
 
 	/** After a 429, every request of that kind waits, not only the one that met it. */
@@ -161,15 +174,15 @@ export class Pacer {
 	}
 
 	/** The lowest goes first: what its node has used this minute, and how large its own run is. */
-	private rank({ job, limit }: Waiter): number {
+	private rank({ job, limit }: Pick<Waiter, 'job' | 'limit'>): number {
 		if (!job) return 0;
 		const size = Math.max(job.items, job.sent[limit] + 1);
 		return this.windows[limit].usedBy(job) + Math.min(size, BULK);
 	}
 
 	private opensAt(limit: Limit, waiter: Waiter, isAwaited: boolean, now: number): number {
-		const { job, jumpsQueue, pace, share } = waiter;
-		const isLive = jumpsQueue || (job && this.rank(waiter) < BULK);
+		const { job, pace, share } = waiter;
+		const { isLive } = this.standing(waiter.limit, waiter);
 		const reserved = limit === 'requestsPerMinute' && !isLive ? this.countReserved(pace) : 0;
 		const capacity = Math.max(1, Math.floor((pace[limit] - reserved) * share));
 		const goesAtOnce = isLive || !job || this.fits(job, limit, capacity, now);

@@ -1,24 +1,29 @@
-import type { Account } from './account';
+import { orElse } from '../coordination/coordination';
+import type { ApiAccess } from './access';
+import { DAY_MS } from './windows';
+
+// Import batches cannot be listed, so a trigger learns of one from the action that started it.
 
 export interface StartedImport {
 	/** That of its import batch. */
 	id: string;
-	/** By this process's clock. */
+	/** By n8n's clock. */
 	startedAt: number;
 }
 
-const MAX_REMEMBERED_IMPORTS = 2000;
+/** Long enough for a trigger that polls once a week. */
+const KEEP_MS = 8 * DAY_MS;
 
-// Import batches cannot be listed, and n8n gives an action no channel to a trigger but the process.
-const started = new Map<string, StartedImport[]>();
-
-export function startedImports({ clientKey }: Account): readonly StartedImport[] {
-	return started.get(clientKey) ?? [];
+function topicOf({ account }: ApiAccess): string {
+	return `started imports ${account.clientKey}`;
 }
 
-export function noteStartedImport(account: Account, id: string): void {
-	const known = startedImports(account);
-	if (known.some((each) => each.id === id)) return;
-	const latest = [...known, { id, startedAt: Date.now() }].slice(-MAX_REMEMBERED_IMPORTS);
-	started.set(account.clientKey, latest);
+/** Those that cannot be read now are there for the next poll. */
+export async function startedImports(api: ApiAccess): Promise<StartedImport[]> {
+	const notes = await orElse(api.coordination.notes.read(topicOf(api)), []);
+	return notes.map(({ key, at }) => ({ id: key, startedAt: at }));
+}
+
+export function noteStartedImport(api: ApiAccess, id: string): void {
+	void api.coordination.notes.put(topicOf(api), { key: id, text: '' }, KEEP_MS);
 }

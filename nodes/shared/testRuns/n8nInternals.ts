@@ -11,6 +11,8 @@ import type {
 } from 'n8n-workflow';
 import { Workflow } from 'n8n-workflow';
 
+import { hostService } from '../coordination/host';
+
 // Every private detail of n8n that telling a test run relies on is read here, and nowhere else.
 // Its public interface shows a node neither the triggers above an AI tool nor the workflow above a
 // sub-workflow, and a pinned trigger runs no code that could leave a mark.
@@ -54,10 +56,7 @@ async function askService<Service, Answer>(
 	ask: (service: Service) => Answer | Promise<Answer>,
 ): Promise<Answer | undefined> {
 	try {
-		const load = (id: string): Record<string, unknown> =>
-			require.main?.require(id) as Record<string, unknown>;
-		const container = load('@n8n/di').Container as { get(type: unknown): Service };
-		return await ask(container.get(load(module)[name]));
+		return await ask(hostService(module, name) as Service);
 	} catch {
 		return undefined;
 	}
@@ -73,7 +72,7 @@ async function runningExecution(id: string): Promise<IWorkflowExecutionDataProce
 }
 
 /** The workflow as it was run, or else as it is saved. */
-async function savedNodes(root: Caller): Promise<INode[] | undefined> {
+export async function savedNodes(root: Caller): Promise<INode[] | undefined> {
 	const ofExecution = async (executions: ExecutionRepository): Promise<INode[]> =>
 		(await executions.findSingleExecution(root.executionId, { includeData: true })).workflowData
 			.nodes;

@@ -7,7 +7,7 @@ import type { Answer } from './feeds/feed';
 import { feedFor } from './feeds/feed';
 import { Reader } from './feeds/reader';
 import type { Follower, PolledRecord } from './feeds/source';
-import { Vault } from './feeds/vault';
+import { stateVault } from './feeds/stateVault';
 import type { Found } from './items';
 import type { Situation } from './rules/rule';
 import { SeenRecords } from './seenRecords';
@@ -41,7 +41,7 @@ export class TriggerRun {
 		{ subscription }: Setup,
 		{ account }: Connection,
 	) {
-		const vault = new Vault(account);
+		const vault = stateVault(account);
 		this.follower = subscription.source.follow({ saved: checkpoint.source, ...origin, vault });
 		this.seen = new SeenRecords(checkpoint.seen);
 		this.floor = checkpoint.floor;
@@ -64,10 +64,10 @@ export class TriggerRun {
 			}
 		};
 
-		connection.budget.reserveNextPoll(connection.account, feed.name);
+		connection.budget.reserveNextPoll(connection.access, feed.name);
 		const failure = await feed.takeTurn(this.origin.trigger, !this.hasRead, async (newAnswers) => {
 			const reader = new Reader(connection, feed, newAnswers, setup.maxRequests);
-			this.firstLane = await reader.run(this.follower.lanes(reader, show), this.firstLane);
+			this.firstLane = await reader.run(await this.follower.lanes(reader, show), this.firstLane);
 			return reader.failure;
 		});
 		this.hasRead = true;
@@ -103,7 +103,7 @@ export class TriggerRun {
 	}
 
 	pack({ account }: Connection): Pick<Checkpoint, 'floor' | 'seen' | 'source'> {
-		const source = this.follower.save(new Vault(account));
+		const source = this.follower.save(stateVault(account));
 		return { floor: this.floor, seen: this.seen.pack(), source };
 	}
 

@@ -6,7 +6,7 @@ import type { Connection } from './feeds/connection';
 import { Feed } from './feeds/feed';
 import { Reader } from './feeds/reader';
 import type { PolledRecord, Show } from './feeds/source';
-import { Vault } from './feeds/vault';
+import { stateVault } from './feeds/stateVault';
 import type { Found } from './items';
 import { lookUpFor, toItem } from './items';
 
@@ -32,7 +32,9 @@ export async function sample(
 
 	const reader = new Reader(connection, new Feed(source.feed), [], setup.maxRequests);
 	const since = connection.now() - LOOK_BACK_MS;
-	const lanes = source.follow({ since, vault: new Vault(connection.account) }).lanes(reader, show);
+	const lanes = await source
+		.follow({ since, vault: stateVault(connection.account) })
+		.lanes(reader, show);
 	await reader.run(lanes, 0, () => found.some(({ hit }) => hit.at > connection.now() - RECENT_MS));
 
 	const latest = found.sort((a, b) => b.hit.at - a.hit.at).slice(0, 1);

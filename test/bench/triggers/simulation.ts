@@ -1,7 +1,8 @@
 import type { IDataObject, INodeType } from 'n8n-workflow';
 
-import { readAccount } from '../../../nodes/shared/api/account';
 import { noteSentForm } from '../../../nodes/PracticeForms/sentForms';
+import { readAccount } from '../../../nodes/shared/api/account';
+import { hostCoordination } from '../../../nodes/shared/coordination';
 import manifest from '../../../package.json';
 import type { ListOrder } from '../../../sandbox/clinic/options';
 import { HOUR, MINUTE } from '../../../sandbox/clinic/time';
@@ -65,8 +66,8 @@ export async function simulate(scenario: Scenario): Promise<Outcome> {
 
 	timeline.at(BEGINNING - MINUTE, () => {
 		site = new Site(timeline, order);
-		const account = readAccount(site.credentials);
-		const day = openPractice(site, random, visitsPerWeek, (id) => noteSentForm(account, id));
+		const api = { account: readAccount(site.credentials), coordination: hostCoordination() };
+		const day = openPractice(site, random, visitsPerWeek, (id) => noteSentForm(api, id));
 		for (const { row, event, perHour, happen } of day) {
 			const note = (id: string) => happened.push({ row, key: `${event} ${id}`, at: timeline.now });
 			const fillIn = (id: string) =>

@@ -18,11 +18,11 @@ import { attachmentsOf } from '../uploads';
 
 // What an import batch, in which the API processes files, means for the item that sent one.
 
-/** Tells this process's triggers of the batch that a create has started, if it has. */
-export function noteImportBatch({ account }: ApiClient, reply: unknown): void {
+/** Tells the triggers of the batch that a create has started, if it has. */
+export function noteImportBatch(api: ApiClient, reply: unknown): void {
 	const record = upload(reply);
 	const id = record && importBatchIdOf(record);
-	if (id) noteStartedImport(account, id);
+	if (id) noteStartedImport(api, id);
 }
 
 export function unfinishedImport(batch: ImportBatch): Failure {

@@ -1,3 +1,4 @@
+import type { ApiAccess } from '../../api/access';
 import type { Account } from '../../api/account';
 import type { ApiClient, ApiRequest, ApiResponse, Sender } from '../../api/client';
 import { Failure, settle } from '../../api/failure';
@@ -18,6 +19,10 @@ export class Connection {
 		/** No reading begins after this, so that each has a fair chance to end. */
 		private readonly lastStart: number,
 	) {}
+
+	get access(): ApiAccess {
+		return this.client;
+	}
 
 	get account(): Account {
 		return this.client.account;

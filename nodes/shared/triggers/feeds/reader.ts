@@ -1,4 +1,4 @@
-import type { Account } from '../../api/account';
+import type { ApiAccess } from '../../api/access';
 import type { Sender } from '../../api/client';
 import { Failure, settle } from '../../api/failure';
 import type { Connection } from './connection';
@@ -29,8 +29,8 @@ export class Reader {
 		connection.clockOffsetMs = newAnswers.at(-1)?.clockOffsetMs ?? connection.clockOffsetMs;
 	}
 
-	get account(): Account {
-		return this.connection.account;
+	get access(): ApiAccess {
+		return this.connection.access;
 	}
 
 	get shape(): ListShape {

@@ -1,5 +1,7 @@
+import type { ApiAccess } from '../../api/access';
 import type { Account, Pace } from '../../api/account';
 import { pacerFor } from '../../api/pacing';
+import { keepRoom } from '../../api/projectLimits';
 import { MINUTE_MS } from '../time';
 import type { Urgency } from './urgency';
 import { isQuick } from './urgency';
@@ -88,7 +90,8 @@ export class RequestBudget {
 	}
 
 	/** A poll never waits, so a job that takes each slot as it frees would shut it out for good. */
-	reserveNextPoll(account: Account, feed: string): void {
+	reserveNextPoll(api: ApiAccess, feed: string): void {
+		const { account } = api;
 		const now = Date.now();
 		const intervalMs = now - (this.polledAt.get(feed) ?? now);
 		this.polledAt.set(feed, now);
@@ -98,7 +101,9 @@ export class RequestBudget {
 		const used = this.sent.filter(({ at }) => now - at < NEXT_POLL_MS).length;
 		const spare = Math.max(0, account.pace.requestsPerMinute * LIVE_SHARE - used);
 		const requests = Math.min(ASSURED_REQUESTS, spare / feeds);
-		pacerFor(account).reserve(feed, requests, Math.max(HISTORY_MS, 2 * intervalMs));
+		const ms = Math.max(HISTORY_MS, 2 * intervalMs);
+		pacerFor(account).reserve(feed, requests, ms);
+		void keepRoom(api, 'requestsPerMinute', { owner: feed, requests, ms });
 	}
 
 	/** Sweeps may make up what bursts of quick looks cost them, while the average keeps to the share. */

@@ -1,6 +1,6 @@
+import type { Vault } from '../../values/vault';
 import type { Answer } from './feed';
 import type { Lane, Reader } from './reader';
-import type { Vault } from './vault';
 
 /** What the engine assumes of any record. Its id is empty where the reply held none. */
 export interface PolledRecord {
@@ -26,7 +26,7 @@ export interface Coverage {
 
 /** One trigger's place in a feed. It lives in memory, and can be made again from what it saves. */
 export interface Follower<R> {
-	lanes(reader: Reader, show: Show<R>): Lane[];
+	lanes(reader: Reader, show: Show<R>): Lane[] | Promise<Lane[]>;
 	coverage(): Coverage;
 	/** Plain JSON, with no patient's id or details. */
 	save(vault: Vault): object;

@@ -1,6 +1,7 @@
 import type { Sender } from '../../api/client';
 import { Failure } from '../../api/failure';
 import type { ListRequest, Page, Place } from '../../api/pages';
+import type { Vault } from '../../values/vault';
 import { HOUR_MS, timeOf } from '../time';
 import type { Answer } from './feed';
 import type { ListOrder, ListShape } from './listShape';
@@ -8,7 +9,6 @@ import { MAX_RECENT_PAGES } from './listShape';
 import { pageKey } from './pages';
 import type { Lane, Reader } from './reader';
 import type { Coverage, Follower, PolledRecord, Show, Source, Start } from './source';
-import type { Vault } from './vault';
 import type { LanePlan, SavedLanes, Step, Walk } from './walk';
 import { coverageOf, resumeWalk } from './walk';
 

@@ -1,11 +1,11 @@
 import type { ListRequest, Page, Place } from '../../api/pages';
+import type { Vault } from '../../values/vault';
 import { MINUTE_MS } from '../time';
 import type { Answer } from './feed';
 import { askForPage, pageKey } from './pages';
 import type { Lane, Reader } from './reader';
 import type { Coverage, Start } from './source';
 import type { Urgency } from './urgency';
-import type { Vault } from './vault';
 
 /** The time that one pass answers for. */
 export interface Span {

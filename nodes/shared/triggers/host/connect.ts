@@ -12,7 +12,7 @@ const STARTING_PART = 0.6;
 /** A poll never waits for the rate limit and never tries again: the next one does. */
 export async function connectPoll(
 	context: IPollFunctions,
-	rationOf: (account: Account) => RequestBudget,
+	budgetOf: (account: Account) => RequestBudget,
 ): Promise<Connection> {
 	// n8n 1 has no budget of its own.
 	const pollMs = Math.min(POLL_MS, context.getPollBudgetMs?.() ?? Infinity);
@@ -24,5 +24,5 @@ export async function connectPoll(
 		waitsForLimits: false,
 		jumpsQueue: true,
 	});
-	return new Connection(client, rationOf(client.account), start + pollMs * STARTING_PART);
+	return new Connection(client, budgetOf(client.account), start + pollMs * STARTING_PART);
 }

@@ -1,21 +1,17 @@
 import { createCipheriv, createDecipheriv } from 'node:crypto';
 
-import type { Account } from '../../api/account';
-import { digest } from '../../api/digest';
+import { digest } from './digest';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-/**
- * Encrypts the ids that a saved state cannot do without, such as the patient at whom a sweep stands.
- * n8n exports that state with the workflow, but not the credential from which the key comes.
- */
+/** Encrypts what has to be kept where others can read it, under secrets that are kept elsewhere. */
 export class Vault {
 	private readonly key: Buffer;
 
-	constructor({ baseUrl, clientId, clientSecret }: Account) {
-		this.key = Buffer.from(digest('vault', baseUrl, clientId, clientSecret), 'hex');
+	constructor(...secrets: string[]) {
+		this.key = Buffer.from(digest('vault', ...secrets), 'hex');
 	}
 
 	/** One text always gives the same result, so a state that has not changed looks the same. */
@@ -29,7 +25,7 @@ export class Vault {
 		return Buffer.concat([nonce, cipher.getAuthTag(), body]).toString('base64url');
 	}
 
-	/** Nothing, if another client sealed it. */
+	/** Nothing, if it was sealed under other secrets. */
 	open(sealed: string): string | undefined {
 		const bytes = Buffer.from(sealed, 'base64url');
 		try {
