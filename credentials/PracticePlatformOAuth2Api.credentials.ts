@@ -68,7 +68,7 @@ export class PracticePlatformOAuth2Api implements ICredentialType {
 			typeOptions: { minValue: 1 },
 			default: 120,
 			description:
-				'How fast each n8n process may call the API. Lower it if several workers or other programs use this client.',
+				'How fast each n8n process may call the API. In queue mode, all processes together go at most twice as fast. Lower it if other programs use this client.',
 		},
 		{
 			displayName: 'Writes per Minute',

@@ -12,7 +12,7 @@ it.each([
 	['bookingStatusChanged', /first reading.*count as one.*5 minutes/],
 	['patientUpdated', /first reading takes.*is lost.*off and on forgets/],
 	['listMemberRemoved', /first reading.*off and on forgets/],
-	['importBatchFinished', /queue mode.*Wait Until Finished/],
+	['importBatchFinished', /cannot be listed.*with the same client/],
 ])('the editor tells of %s: %s', (event, text) => {
 	const notices = packageNodes
 		.flatMap(({ description }) => description.properties)

@@ -34,7 +34,7 @@ export const importBatchFinished = triggerEvent({
 	fields: [
 		{
 			displayName:
-				"Batches cannot be listed. This watches those of new test results, and those that this package's nodes started in this n8n process with the same client. In queue mode uploads run elsewhere, so there the upload's own 'Wait Until Finished' is the only way to hear of every batch.",
+				"Batches cannot be listed. This watches those of new test results, and those that this package's nodes started in this n8n with the same client.",
 			name: 'coverageNotice',
 			type: 'notice',
 			default: '',

@@ -74,7 +74,7 @@ function headline(status: number, scope: string | undefined): [message: string, 
 		case 429:
 			return [
 				"The API's rate limit was reached",
-				'Try again in a minute. If other programs or workers use this client, lower the pace in the credential.',
+				'Try again in a minute. If other programs use this client, lower the pace in the credential.',
 			];
 		default:
 			return status >= 500 || status === 408

@@ -15,6 +15,8 @@ import { pause } from './waiting';
 const TOKENS_PER_PROJECT = 2;
 /** A slot stays free for a live caller this long after it opens, which covers a guard's reads. */
 const ROOM_MS = 3000;
+/** A slot that another process gives back unused opens sooner than was said. */
+const LONGEST_PAUSE_MS = 2000;
 /** Of those who wait for one slot, whoever has used least wakes first. */
 const MS_PER_RANK = 3;
 
@@ -56,7 +58,7 @@ async function takeSlot(
 		if (typeof slot !== 'number') return slot;
 		if (!retryPolicy.waitsForLimits || Date.now() + slot >= deadline) throw limitsInUse(slot);
 		if (isLive) await keepRoom(api, limit, { owner, requests: 1, ms: slot + ROOM_MS });
-		await pause(slot + rank * MS_PER_RANK, retryPolicy.signal);
+		await pause(Math.min(slot, LONGEST_PAUSE_MS) + rank * MS_PER_RANK, retryPolicy.signal);
 	}
 }
 
