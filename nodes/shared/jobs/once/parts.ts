@@ -28,11 +28,11 @@ export class WriteParts {
 		this.saved = (whole.choice as SavedParts) ?? whole.noteChoice({ unfinished: {}, batches: {} });
 	}
 
-	/** Such a job looks its records up first, so it goes on where the ledger has lost an earlier try. */
+	/** Such a job looks its records up first, so it goes on where the ledger cannot tell a retry. */
 	static async of({ ledger, item, operation, values, write }: Call<object>): Promise<WriteParts> {
 		const intent = { endpoint: operation.endpoint, values };
 		const whole = await settle(async () => await ledger.open(item.index, intent));
-		if (whole instanceof Failure && !whole.outcomeUnknown) throw whole;
+		if (whole instanceof Failure && whole.kind !== 'refused') throw whole;
 		return new WriteParts(whole instanceof Failure ? write : whole);
 	}
 
