@@ -1,7 +1,7 @@
 import { FORBIDDEN } from '../support/mishaps';
 import { rowsOf, taskStep } from '../support/steps';
 import type { OwnN8n, Practice } from './support';
-import { fromRows, isN8n2, node, startOwnN8n, until } from './support';
+import { fromRows, isN8n2, node, startOwnN8n, STEP, until } from './support';
 import {
 	cityOf,
 	contents,
@@ -98,6 +98,8 @@ describe('after n8n was killed', () => {
 	let afterCrash: Awaited<ReturnType<typeof retryAfterCrash>>;
 	let looped: { opened: Practice; failedId: string };
 	let unsaved: typeof looped;
+	let savingProgress: typeof keyed;
+	let keyed: { opened: Practice; job: Awaited<ReturnType<typeof webhook>> };
 
 	async function failAtThirdPass(write, rows, subWorkflowSettings = {}) {
 		const opened = await practice();
@@ -108,11 +110,30 @@ describe('after n8n was killed', () => {
 		return { opened, failedId: failed.id };
 	}
 
+	async function stallWhileSavingProgress() {
+		const opened = await practice();
+		opened.clinic.faults.add({ kind: 'stallAfter', ...TASKS, skip: 2 });
+		const job = await webhook([opened.nodeOf(taskStep())], (draft) => {
+			draft.settings = { saveExecutionProgress: true };
+		});
+		await job.post(rowsOf(5));
+		await until('the third row', () => opened.clinic.stalled > 0);
+		return { opened, job };
+	}
+
 	beforeAll(async () => {
 		looped = await failAtThirdPass(taskStep(), Array(4).fill({ index: 1 }));
 		unsaved = await failAtThirdPass(MOVE_HOUSE, THERE_AND_BACK, {
 			saveDataSuccessExecution: 'none',
 		});
+		const opened = await practice();
+		const write = taskStep({
+			content: '={{ $json.text }} at {{ $now }}',
+			options: { idempotencyKey: 'event' },
+		});
+		keyed = { opened, job: await webhook([opened.nodeOf(write)]) };
+		await keyed.job.run([{ text: 'Ring Ada' }]);
+		savingProgress = await stallWhileSavingProgress();
 		afterCrash = await retryAfterCrash(n8n, jobs, async () => {
 			await n8n.server.kill();
 			await n8n.server.start();
@@ -129,10 +150,28 @@ describe('after n8n was killed', () => {
 		expect(JSON.stringify(retried.error ?? 'none')).toMatch(isN8n2 ? 'none' : 'was cut off');
 	});
 
+	it('a retry carries on where n8n had saved its progress', async () => {
+		const [crashed] = await savingProgress.job.ended();
+		(await n8n.retry(crashed.id)).succeeded();
+
+		expect(contents(savingProgress.opened)).toEqual(tasksFor(5));
+	});
+
 	it("a failed loop's retry does not take a pass for an identical earlier one", async () => {
 		(await n8n.retry(looped.failedId)).succeeded();
 
 		expect(contents(looped.opened)).toHaveLength(4);
+	});
+
+	it('a used Idempotency Key takes its own row again, and refuses another', async () => {
+		await keyed.job.post([{ text: 'Ring Ada' }]);
+		const [, same] = await keyed.job.ended(2);
+		await keyed.job.post([{ text: 'Ring Ben' }]);
+		const [, , other] = await keyed.job.ended(3);
+
+		expect(same.json(STEP)).toEqual([{ already_written: true }]);
+		expect(other.error?.message).toContain("used this 'Idempotency Key' with other values");
+		expect(contents(keyed.opened)).toHaveLength(1);
 	});
 
 	it('a loop that sets A, B and A ends as A, though n8n did not save the first two passes', async () => {

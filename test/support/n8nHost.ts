@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-import { ExecutionLifecycleHooks } from 'n8n-core';
+import { DataDeduplicationService, ExecutionLifecycleHooks } from 'n8n-core';
 import type {
 	ICredentialDataDecryptedObject,
 	IRunExecutionData,
@@ -16,6 +16,20 @@ process.env.N8N_USER_FOLDER = userFolder;
 process.env.N8N_ENCRYPTION_KEY = 'test';
 process.env.N8N_LOG_LEVEL = 'silent';
 afterAll(() => rmSync(userFolder, { recursive: true, force: true }));
+
+/** The lists of processed items that n8n keeps in its database, by workflow and node. */
+export const processedItems = new Set<string>();
+const entryOf = ({ workflow, node }, item) => `${workflow.id} ${node.id} ${item}`;
+void DataDeduplicationService.init({
+	async checkProcessedAndRecord(items, _scope, owner) {
+		const processed = items.filter((item) => processedItems.has(entryOf(owner, item)));
+		for (const item of items) processedItems.add(entryOf(owner, item));
+		return { processed, new: items.filter((item) => !processed.includes(item)) };
+	},
+	async removeProcessed(items, _scope, owner) {
+		for (const item of items) processedItems.delete(entryOf(owner, item));
+	},
+} as never);
 
 let executions = 0;
 

@@ -54,8 +54,8 @@ export const booking = resource('booking', {
 				locks: newBookingLocks,
 				findEarlier: findEarlierBooking,
 				shouldChooseAgain: isSlotGone,
-				finish(call, { body }) {
-					rememberKey(body.id, call.write.key);
+				async finish(call, { body }) {
+					await rememberKey(call, body.id);
 					return present(call, body);
 				},
 				simplify: simplifyBooking,

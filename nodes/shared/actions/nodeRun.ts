@@ -15,7 +15,7 @@ import { readFields, visibleFields } from '../fields/readFields';
 import type { Call } from '../jobs/call';
 import type { InputItem, RunContext } from '../jobs/inputItem';
 import type { WriteLedger } from '../jobs/once/ledger';
-import { freshWrite, openLedger } from '../jobs/once/ledger';
+import { checkEngineCanWrite, freshWrite, openLedger } from '../jobs/once/ledger';
 import { inspectFiles } from '../jobs/uploads';
 import { idNames } from '../model/endpoint';
 import { recordOf, stringOf } from '../model/json';
@@ -86,6 +86,7 @@ export class NodeRun {
 		Object.assign(values, settings.extraFields, settings.extraQuery);
 		if (!inTestRun) checkHasNoStandIn([values, settings]);
 		else if (this.isWrite) settings.dryRun = true;
+		if (this.isWrite && !settings.dryRun) checkEngineCanWrite(context);
 
 		const fileBytes = await inspectFiles(context, item, values);
 		const api = await this.clientFor(item);

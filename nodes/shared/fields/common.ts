@@ -97,7 +97,7 @@ export const idempotencyKey = field({
 	default: '',
 	placeholder: 'e.g. {{ $json.event_id }}',
 	description:
-		'Makes this write happen only once, even across runs of the workflow. Each row needs its own value: a second row with the same value is not written. Retries are safe without it.',
+		'Makes this write happen only once, even across runs of the workflow. Each row needs its own value: a different row with the same value fails. Retries are safe without it.',
 	wire: { local: true, neverBlank: true },
 });
 

@@ -1,7 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { ApiClient, ApiResponse } from '../api/client';
-import { Failure, settle } from '../api/failure';
+import { Failure } from '../api/failure';
 import { withLock } from '../api/locks';
 import type { Endpoint, PathIds } from '../model/endpoint';
 import { noteImportBatch } from './importBatches/outcomes';
@@ -56,7 +56,7 @@ async function request<R>(
 	// What rivals can take is chosen only when the rate limit lets the request go.
 	const body = typeof given !== 'function' ? given : locks.length > 0 ? make : await make();
 	const idempotencyKey = endpoint.method === 'DELETE' ? undefined : write.key;
-	const response = await settle(
+	const response = await write.send(
 		async () => await api.send({ endpoint, ids, body, idempotencyKey }),
 	);
 	if (!(response instanceof Failure)) {

@@ -1,6 +1,6 @@
 import type { IDataObject, INode } from 'n8n-workflow';
 
-import { askN8n } from '../api/failure';
+import { Failure } from '../api/failure';
 import type { EditorRun, NodeContext } from './n8nInternals';
 import { executionOf, readEditorRun } from './n8nInternals';
 
@@ -41,7 +41,12 @@ export function beganWithTestEvent(run: EditorRun): boolean {
 }
 
 async function judge(context: NodeContext): Promise<TestRun | undefined> {
-	const run = await askN8n(async () => await readEditorRun(context));
+	const run = await readEditorRun(context).catch((error: Error) => {
+		throw new Failure(
+			'n8n does not say which run called this sub-workflow, so nothing was sent',
+			`It may be a test. Run the calling workflow on n8n's standard engine. n8n said: ${error.message}`,
+		);
+	});
 	if (!run || !beganWithTestEvent(run)) return undefined;
 	const givenItems = (): IDataObject[] =>
 		Object.keys({ ...run.pinData, ...run.runData }).flatMap((name) => itemsOf(run, name));

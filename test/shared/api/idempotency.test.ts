@@ -109,20 +109,15 @@ describe('automatic keys', () => {
 });
 
 describe("the user's own key", () => {
-	const keyed = (content?: string) =>
-		taskStep({
-			...(content && { content }),
-			options: { idempotencyKey: '=sian@example.com {{ $json.index }}' },
-		});
+	const keyed = () =>
+		taskStep({ options: { idempotencyKey: '=sian@example.com {{ $json.index }}' } });
 
 	it('makes a write once-only across runs, and reaches the API only as a hash', async () => {
 		const { run, sent, stored } = await countingTasks();
 		const first = await run(keyed(), { rows: rowsOf(2) });
 		const again = await run(keyed(), { rows: rowsOf(2) });
-		const changed = await run(keyed(CHANGING), { rows: rowsOf(1) });
 
 		expect(again.json).toEqual(first.json.map((task) => ({ ...task, was_replayed: true })));
-		expect(changed.json).toEqual([{ already_written: true }]);
 		expect(stored()).toBe(2);
 		expect(sent('POST')[0].headers['idempotency-key']).toMatch(/^[0-9a-f]{64}$/);
 	});

@@ -1,4 +1,3 @@
-import { RootRun } from '../../../nodes/shared/jobs/once/subWorkflows';
 import { SEED } from '../../../sandbox/clinic';
 import { operations } from '../../support/catalog';
 import { FORBIDDEN } from '../../support/mishaps';
@@ -6,6 +5,12 @@ import { byId, rowsOf, step, taskStep } from '../../support/steps';
 import { useClinic } from '../../support/useClinic';
 import { retryExecution } from '../../support/workflows';
 import { fileItem, useRecords } from '../actions/useRecords';
+
+// Nothing here may rest on what is worked out about sub-workflows, which has tests of its own.
+jest.mock('../../../nodes/shared/jobs/once/subWorkflows', () => ({}));
+jest.mock('../../../nodes/shared/jobs/once/subWorkflows/rootRun', () => {
+	throw new Error('RootRun is disabled');
+});
 
 const contents = ({ data }) => data.tasks.all().map(({ content }) => content);
 const keysOf = (requests) => requests.map(({ headers }) => headers['idempotency-key']);
@@ -66,6 +71,11 @@ describe('a retry after a crash', () => {
 		'{{ $json.date.trim() }}',
 		'{{ DateTime.fromISO($json["date"]).toISODate() }}',
 		"{{ $('Input').item.json.date + ' seen ' + $now }}",
+		'{{ $input.all()[$itemIndex].json.date + $today }}',
+		"{{ $('Input').itemMatching($itemIndex).json.date + $now }}",
+		"{{ $node['Input'].json.date + Math.random() }}",
+		'{{ `${$json.date} at ${$now}` }}',
+		"{{ ['date'].map((name) => $json[name] + $now).join() }}",
 	])('tells rows apart by what %s reads', async (expression) => {
 		const { clinic, run } = await useClinic();
 		const write = taskStep({ content: `=${expression}` });
@@ -74,6 +84,20 @@ describe('a retry after a crash', () => {
 		await run(write, { rows: [second, first], origin: ORIGIN });
 
 		expect(contents(clinic).map((text) => text.slice(0, 10))).toEqual([first.date, second.date]);
+	});
+
+	it('tells rows apart by their files, where the text holds $now', async () => {
+		const { run, sent } = await useClinic();
+		const write = step('letter.create', {
+			patientId: byId(SEED.patients.sian),
+			additionalFields: { title: '=Letter of {{ $now }}' },
+			waitUntilFinished: false,
+		});
+		await run(write, { items: [fileItem('a.pdf')], origin: ORIGIN });
+		await run(write, { items: [fileItem('b.pdf'), fileItem('a.pdf')], origin: ORIGIN });
+
+		const [a, b, again] = keysOf(sent('POST'));
+		expect([b === a, again === a]).toEqual([false, true]);
 	});
 
 	it('finds the key that a row took after a refusal which the API remembers', async () => {
@@ -137,20 +161,6 @@ describe('a retry after a crash', () => {
 
 		expect(contents(clinic)).toHaveLength(2);
 	});
-
-	it('is told from one of the same millisecond in a sub-workflow, where the seed is shared', async () => {
-		const ordinalUnder = async (rootId, caller?) => {
-			const calls = [{ executionId: `${rootId}0` }];
-			const origin = { seed: 'twins', isUnique: false, isLost: false, rootId, calls };
-			const root = await RootRun.enter({ ...origin, callers: [caller] }, async () => undefined);
-			return root.claim({ content: 'Task 1', calls }, 0);
-		};
-		const retried = { resultData: { runData: { Webhook: [{}] } } };
-
-		expect(await ordinalUnder('1')).toBe(0);
-		expect(await ordinalUnder('2')).toBe(1);
-		expect(await ordinalUnder('3', retried)).toBe(0);
-	});
 });
 
 describe('updates to one record', () => {
@@ -178,29 +188,6 @@ describe('updates to one record', () => {
 			expect(sent('PATCH', `/v1/patients/${wei}`)).toHaveLength(1);
 		},
 	);
-
-	it('are all sent where a loop sets A, B and A in sub-workflows that each fail afterwards', async () => {
-		const failedCall = {
-			parentExecution: { executionId: '1' },
-			resultData: { runData: {}, error: {} },
-		};
-		const ordinals = [];
-		for (const [pass, content] of ['A', 'B', 'A'].entries()) {
-			const calls = [{ executionId: String(pass + 2), callerItem: 0 }];
-			const origin = {
-				seed: 'loop',
-				isUnique: true,
-				isLost: false,
-				rootId: '1',
-				calls,
-				callers: [],
-			};
-			const root = await RootRun.enter(origin, async () => failedCall as never);
-			ordinals.push(root.claim({ content, record: 'patient', calls }, 0));
-		}
-
-		expect(ordinals).toEqual([0, 0, 1]);
-	});
 });
 
 describe('keys', () => {

@@ -1,41 +1,59 @@
+import { createHash } from 'node:crypto';
 import type { IExecuteFunctions } from 'n8n-workflow';
+import { ExpressionParser } from 'n8n-workflow';
 
-import { Failure, settle } from '../../api/failure';
-
-/** What gives another value at each try. */
-const CHANGEABLE = /\$now|\$today|\$execution|\bDate(Time)?\s*[.(]|random/i;
-
-/** A value of an input item, such as `$json.name` or `$('Sheet').item.json['Due date']`. */
-const INPUT_VALUE =
-	/(\$json|(\$input|\$\(('[^']*'|"[^"]*")\))\.item\.json)(\??\.[\p{L}\d_$]+(?![\p{L}\d_$(])|(\?\.)?\[('[^']*'|"[^"]*"|\d+)\])*/gu;
-
-/** The expression itself, or else the input values that it reads. */
-function lastingParts(expression: string): string[] {
-	if (!CHANGEABLE.test(expression)) return [expression];
-	return (expression.match(INPUT_VALUE) ?? []).map((value) => `{{ ${value} }}`);
-}
+import { askN8n, Failure, settle } from '../../api/failure';
+import { BinaryReference } from '../../fields/files';
+import { lastingPartsOf } from './expressions';
 
 function expressionsIn(parameter: unknown): string[] {
 	if (typeof parameter === 'object') return Object.values(parameter ?? {}).flatMap(expressionsIn);
-	const isExpression = typeof parameter === 'string' && parameter.startsWith('=');
-	return (isExpression && parameter.match(/\{\{.*?\}\}(?!\})/gs)) || [];
+	if (typeof parameter !== 'string' || !parameter.startsWith('=')) return [];
+	return ExpressionParser.splitExpression(parameter).flatMap(({ type, text }) =>
+		type === 'code' ? text : [],
+	);
 }
 
-/**
- * What tells an item from others and is the same at each try: its values or, where some come from
- * the clock or from chance, all else that the node's expressions read.
- */
-export async function lastingContent(
-	context: IExecuteFunctions,
-	itemIndex: number,
-	values: unknown,
-): Promise<unknown> {
-	const expressions = expressionsIn(context.getNode().parameters);
-	if (!expressions.some((expression) => CHANGEABLE.test(expression))) return values;
+/** The binary fields that these values refer to. */
+function filesIn(values: unknown): string[] {
+	if (values instanceof BinaryReference) return [values.propertyName];
+	return typeof values === 'object' ? Object.values(values ?? {}).flatMap(filesIn) : [];
+}
 
-	const results = expressions.flatMap(lastingParts).map(async (expression) => {
-		const result = await settle(() => context.evaluateExpression(expression, itemIndex));
-		return result instanceof Failure ? null : result;
-	});
-	return await Promise.all(results);
+/** What tells a node's items apart, and is the same at each try. */
+export class LastingContent {
+	/** Only where some of the node's values come from the clock or from chance. */
+	private readonly expressions?: string[];
+
+	constructor(private readonly context: IExecuteFunctions) {
+		const all = expressionsIn(context.getNode().parameters);
+		const parts = all.map(lastingPartsOf);
+		if (parts.some(Boolean)) this.expressions = all.flatMap((code, at) => parts[at] ?? code);
+	}
+
+	/** The item's values, or else its files' names and all that the node reads that lasts. */
+	async of(itemIndex: number, values: unknown): Promise<unknown> {
+		const { context, expressions } = this;
+		if (!expressions) return values;
+		const results = expressions.map(async (code) => {
+			const result = await settle(() => context.evaluateExpression(`{{ ${code} }}`, itemIndex));
+			return result instanceof Failure ? null : result;
+		});
+		const files = filesIn(values).map((name) => {
+			const { fileName, fileSize } = context.helpers.assertBinaryData(itemIndex, name);
+			return [fileName, fileSize];
+		});
+		return [...(await Promise.all(results)), ...files];
+	}
+
+	/** With a hash of each file, which takes reading it. */
+	async inFull(itemIndex: number, values: unknown): Promise<unknown> {
+		const { helpers } = this.context;
+		const hashes: string[] = [];
+		for (const name of filesIn(values)) {
+			const file = await askN8n(async () => await helpers.getBinaryDataBuffer(itemIndex, name));
+			hashes.push(createHash('sha256').update(file).digest('hex'));
+		}
+		return [await this.of(itemIndex, values), hashes];
+	}
 }

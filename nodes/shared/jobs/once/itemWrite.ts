@@ -1,8 +1,11 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { digest } from '../../api/digest';
-import { Failure } from '../../api/failure';
+import type { ApiResponse } from '../../api/client';
+import { digest } from '../../values/digest';
+import { Failure, settle } from '../../api/failure';
+import { keyOfEarlierItem, keyOfEarlierRun, mayBeRetry } from './refusals';
 import type { SavedWrite } from './saved';
+import type { KeyUse, UsersKey } from './usersKeys';
 
 /**
  * - `unsent`: the API holds nothing under the item's key.
@@ -43,13 +46,14 @@ export function earlierTryFailed(): Failure {
 
 /** One item's write across all its tries. Nothing else changes that state. */
 export class ItemWrite {
+	private keyUsedFor: KeyUse['usedFor'] = 'unknown';
+
 	constructor(
 		private readonly saved: SavedWrite,
 		/** A hash of the item's values in this try. */
 		private readonly values: string,
 		private readonly target: string[],
-		/** With the first item of the node run to have it, if that is another. */
-		private readonly usersKey?: { key: string; earlierItem?: number },
+		private readonly usersKey?: UsersKey,
 	) {
 		if (!this.isAnswered) saved.values = values;
 	}
@@ -115,6 +119,22 @@ export class ItemWrite {
 		return (this.earlierChoice as Choice | undefined) ?? this.noteChoice(choice);
 	}
 
+	/** Every request that carries its key goes through here. */
+	async send<Body>(
+		request: () => Promise<ApiResponse<Body>>,
+	): Promise<ApiResponse<Body> | Failure> {
+		const use = await this.usersKey?.noteUse(this.key);
+		this.keyUsedFor = use?.usedFor ?? 'unknown';
+		const response = await settle(request);
+		if (!(response instanceof Failure)) {
+			return this.saved.mayShareKey && response.isReplay ? mayBeRetry() : response;
+		}
+		const isReused = isKeyReused(response);
+		if (isReused || this.keyUsedFor === 'another row' || !response.outcomeUnknown)
+			await use?.undo();
+		return this.saved.mayShareKey && isReused && !this.saved.mayRenewKey ? mayBeRetry() : response;
+	}
+
 	confirm(reply?: Reply): void {
 		this.become('written');
 		this.saved.reply ??= reply;
@@ -155,16 +175,17 @@ export class ItemWrite {
 		return true;
 	}
 
-	/** The API knows the key with another body. That means "written" unless this run knows better. */
+	/** The API knows the key with another body. That means "written" where the body was this item's. */
 	meetReusedKey(): Failure | undefined {
-		const earlierItem = this.usersKey?.earlierItem;
-		if (earlierItem !== undefined) {
-			return new Failure(
-				`Item ${earlierItem + 1} has the same 'Idempotency Key', so this different item was not written`,
-				'Give each row a value of its own, or remove the option.',
-			);
+		const { usersKey, keyUsedFor, state } = this;
+		const mayBeAnothers = usersKey && keyUsedFor !== 'this row';
+		if (mayBeAnothers && usersKey.earlierItem !== undefined) {
+			return keyOfEarlierItem(usersKey.earlierItem);
 		}
-		if (this.state === 'refused' || this.state === 'rejected') return earlierTryFailed();
+		if (mayBeAnothers && (keyUsedFor === 'another row' || state === 'unsent')) {
+			return keyOfEarlierRun();
+		}
+		if (state === 'refused' || state === 'rejected') return earlierTryFailed();
 		this.confirm();
 		return undefined;
 	}

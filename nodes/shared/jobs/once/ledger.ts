@@ -1,18 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import type { IExecuteFunctions, INode } from 'n8n-workflow';
 
-import { digest } from '../../api/digest';
-import { Failure } from '../../api/failure';
+import { digest } from '../../values/digest';
 import type { Endpoint, PathIds } from '../../model/endpoint';
 import { pathTo } from '../../model/endpoint';
 import type { RunContext } from '../inputItem';
-import { lastingContent } from './content';
+import { LastingContent } from './content';
 import { ItemWrite } from './itemWrite';
+import { isToolType, runIndexOf, seesAllItems } from './n8nInternals';
 import type { Origin } from './origin';
-import { executionReader, readOrigin } from './origin';
+import { readOrigin } from './origin';
+import { callerUnknown, engineSkipsLedger, lostInCrash, mayBeRetry, runUnknown } from './refusals';
 import type { SavedLedger, SavedWrite } from './saved';
 import { readLedger } from './saved';
-import { RootRun, sharedWrite } from './subWorkflows';
+import type { SubWorkflow } from './subWorkflows';
+import { enterSubWorkflow, hostOf } from './subWorkflows';
+import type { UsersKey } from './usersKeys';
+import { UsersKeys } from './usersKeys';
 
 export interface Intent {
 	endpoint: Endpoint;
@@ -29,14 +33,6 @@ export interface WriteLedger {
 	close(): void;
 }
 
-function lostInCrash(): Failure {
-	return new Failure(
-		'This execution was cut off, and this version of n8n did not keep what it had written',
-		'Nothing was sent again. Check in the practice software which rows are there, and send the others in a new run.',
-		{ outcomeUnknown: true },
-	);
-}
-
 function targetOf({ endpoint, ids }: Intent): string[] {
 	// A delete has no key, and may still have to find its ids.
 	return [endpoint.method, endpoint.method === 'DELETE' ? endpoint.path : pathTo(endpoint, ids)];
@@ -46,24 +42,9 @@ function updatedRecord({ endpoint, ids }: Intent): string | undefined {
 	return endpoint.method === 'PATCH' ? pathTo(endpoint, ids) : undefined;
 }
 
-class UsersKeys {
-	private readonly firstItems = new Map<string, number>();
-
-	private readonly scope: unknown[];
-
-	/** Copies of a template share their node ids, so a key covers the workflow too. */
-	constructor(context: RunContext, isNodeWide = false) {
-		const { id, name } = context.getNode();
-		this.scope = [...(isNodeWide ? [] : [context.getWorkflow().id]), id ?? name];
-	}
-
-	keyFor(itemIndex: number, intent: Intent): { key: string; earlierItem?: number } | undefined {
-		if (intent.usersKey === undefined) return undefined;
-		const key = digest(intent.usersKey, ...this.scope, ...targetOf(intent));
-		const earlierItem = this.firstItems.get(key);
-		if (earlierItem === undefined) this.firstItems.set(key, itemIndex);
-		return { key, earlierItem };
-	}
+function usersKeyOf(keys: UsersKeys, itemIndex: number, intent: Intent): UsersKey | undefined {
+	if (intent.usersKey === undefined) return undefined;
+	return keys.keyFor(itemIndex, intent.usersKey, targetOf(intent), intent.values);
 }
 
 /**
@@ -72,11 +53,11 @@ class UsersKeys {
  */
 class NodeLedger implements WriteLedger {
 	private readonly saved: SavedLedger;
-
 	private readonly usersKeys: UsersKeys;
 	/** The updates that were still due when this try reached them, by record. */
 	private readonly dueUpdates = new Map<string, ItemWrite[]>();
-	private ancestry?: Promise<{ origin: Origin; rootRun?: RootRun }>;
+	private content?: LastingContent;
+	private ancestry?: Promise<{ origin: Origin; subWorkflow?: SubWorkflow }>;
 
 	constructor(
 		private readonly context: IExecuteFunctions,
@@ -84,19 +65,22 @@ class NodeLedger implements WriteLedger {
 	) {
 		this.saved = readLedger(context.getContext('node'), node);
 		this.usersKeys = new UsersKeys(context, this.saved.hasNodeWideKeys);
-		const runIndex = context.getWorkflowDataProxy(0).$thisRunIndex;
-		if (this.saved.runIndex !== runIndex) Object.assign(this.saved, { runIndex, rows: {} });
+		const runIndex = runIndexOf(context);
+		if (runIndex === undefined || this.saved.runIndex !== runIndex) {
+			Object.assign(this.saved, { runIndex, rows: {} });
+		}
 	}
 
 	async open(itemIndex: number, intent: Intent): Promise<ItemWrite> {
 		const values = digest(intent.values).slice(0, 16);
 		// An item keeps its identity through retries, even if the workflow is edited between them.
 		const row = (this.saved.rows[itemIndex] ??= await this.identify(itemIndex, intent));
+		if (row.isInDoubt && intent.usersKey === undefined) throw mayBeRetry();
 		const write = new ItemWrite(
 			row,
 			values,
 			targetOf(intent),
-			this.usersKeys.keyFor(itemIndex, intent),
+			usersKeyOf(this.usersKeys, itemIndex, intent),
 		);
 		const record = updatedRecord(intent);
 		if (record) this.keepInOrder(record, write);
@@ -119,47 +103,66 @@ class NodeLedger implements WriteLedger {
 
 	private async identify(itemIndex: number, intent: Intent): Promise<SavedWrite> {
 		const { context, node, saved } = this;
-		const { origin, rootRun } = await (this.ancestry ??= this.readAncestry());
-		if (origin.isLost && intent.usersKey === undefined) throw lostInCrash();
+		const { origin, subWorkflow } = await (this.ancestry ??= this.readAncestry());
+		// The user's key stops a second write, and a second delete does no harm.
+		const mayGoTwice = intent.usersKey !== undefined || intent.endpoint.method === 'DELETE';
+		if (!mayGoTwice) this.checkRetryIsRecognizable(origin);
 
-		const stored = await lastingContent(context, itemIndex, intent.values);
+		const stored = await (this.content ??= new LastingContent(context)).of(
+			itemIndex,
+			intent.values,
+		);
 		const whole = digest(context.getWorkflow().id, node.id ?? node.name, targetOf(intent), stored);
 		const content = whole.slice(0, 16);
 		const least = saved.counts[content] ?? 0;
-		const record = updatedRecord(intent);
-		const ordinal = rootRun?.claim({ content, record, calls: origin.calls }, least) ?? least;
+		const path = updatedRecord(intent);
+		const record = path && digest(path);
+		const { ordinal, row } = (await subWorkflow?.identify({
+			content,
+			record,
+			least,
+			mayGoTwice,
+		})) ?? {
+			ordinal: least,
+			row: { identity: [(saved.seed ??= origin.seed), content, least] },
+		};
 		saved.counts[content] = ordinal + 1;
-
-		const identity = [(saved.seed ??= origin.seed), content, ordinal];
-		if (!rootRun) return { identity };
-		// An update may be sent twice, but must never be taken for one that a later update has undone.
-		if (rootRun.hasUnknownWrites && record) identity.push(origin.rootId);
-		return sharedWrite({ identity });
+		return row;
 	}
 
-	private async readAncestry(): Promise<{ origin: Origin; rootRun?: RootRun }> {
+	private checkRetryIsRecognizable({ missing }: Origin): void {
+		const { runIndex, seed } = this.saved;
+		if (runIndex === undefined || (missing === 'first id' && !seed)) throw runUnknown();
+		if (missing === 'caller') throw callerUnknown();
+		if (missing === 'first start') throw lostInCrash();
+	}
+
+	private async readAncestry(): Promise<{ origin: Origin; subWorkflow?: SubWorkflow }> {
 		const origin = await readOrigin(this.context);
 		if (origin.calls.length === 0) return { origin };
-		return { origin, rootRun: await RootRun.enter(origin, executionReader(this.context)) };
+		return { origin, subWorkflow: await enterSubWorkflow(origin, hostOf(this.context)) };
 	}
 }
 
 /** A write that nothing will retry as a whole. */
-export function freshWrite(intent: Intent, usersKey?: ReturnType<UsersKeys['keyFor']>): ItemWrite {
+export function freshWrite(intent: Intent, usersKey?: UsersKey): ItemWrite {
 	return new ItemWrite({ identity: [randomUUID()] }, '', targetOf(intent), usersKey);
+}
+
+/** Only an AI tool may write through n8n's routing engine, where a retry would not be recognized. */
+export function checkEngineCanWrite(context: RunContext): void {
+	if (!seesAllItems(context) && !isToolType(context.getNode().type)) throw engineSkipsLedger();
 }
 
 export function openLedger(context: RunContext): WriteLedger {
 	const node = context.getNode();
 
 	// Different tool calls can share a run index, and a retried one can get a new index.
-	if (!node.type.endsWith('Tool') && 'getExecutionDataById' in context) {
-		return new NodeLedger(context, node);
-	}
+	if (!isToolType(node.type) && seesAllItems(context)) return new NodeLedger(context, node);
 	const usersKeys = new UsersKeys(context);
 	return {
 		open: async (itemIndex, intent) =>
-			await Promise.resolve(freshWrite(intent, usersKeys.keyFor(itemIndex, intent))),
+			await Promise.resolve(freshWrite(intent, usersKeyOf(usersKeys, itemIndex, intent))),
 		close: () => {},
 	};
 }

@@ -1,11 +1,13 @@
-import type { IExecuteFunctions, IRunExecutionData } from 'n8n-workflow';
+import type { IExecuteFunctions } from 'n8n-workflow';
 
-import { digest } from '../../api/digest';
-import { askN8n } from '../../api/failure';
+import { digest } from '../../values/digest';
+import type { SavedExecution, Start } from './n8nInternals';
+import { executionReader, firstTryOf, startOf } from './n8nInternals';
 
 /** One call of a sub-workflow. */
 export interface SubCall {
 	executionId: string;
+	caller: { executionId: string; workflowId: string; isWaiting: boolean };
 	/** The caller's item that it was made for, where n8n's record still shows that. */
 	callerItem?: number;
 }
@@ -16,32 +18,25 @@ export interface Origin {
 	seed: string;
 	/** Executions that began in the same millisecond have other seeds. */
 	isUnique: boolean;
-	/** n8n 1 has lost the first try's start, which only a crash does. */
-	isLost: boolean;
+	/** What n8n does not say, without which a retry has another seed than its first try. */
+	missing?: 'caller' | 'first start' | 'first id';
 	/** The execution that no other called. A retry has a new one. */
 	rootId: string;
 	/** The calls that lead from the root to this execution. */
 	calls: SubCall[];
 	/** What n8n had saved of each caller when it began or resumed, from the root down. */
-	callers: Array<IRunExecutionData | undefined>;
+	callers: Array<SavedExecution | undefined>;
 }
 
-export type ReadExecution = (id: string) => Promise<IRunExecutionData | undefined>;
-
-export function executionReader(context: IExecuteFunctions): ReadExecution {
-	return async (id) => await askN8n(async () => await context.getExecutionDataById(id));
+/** n8n names the failed execution as an error workflow's parent, yet each failure is new work. */
+function handlesError(mode: string | undefined): boolean {
+	return mode === 'error';
 }
 
-export function hasRunNodes(saved: IRunExecutionData | undefined): boolean {
-	return Object.keys(saved?.resultData?.runData ?? {}).length > 0;
-}
-
-function callerItemOf(saved: IRunExecutionData): number | undefined {
-	if (hasRunNodes(saved)) return undefined;
-	const [link] = [
-		saved.executionData?.nodeExecutionStack[0]?.data.main?.[0]?.[0]?.pairedItem,
-	].flat();
-	return typeof link === 'object' ? link.item : link;
+/** Whether an execution shows signs of a caller that cannot be followed. */
+function hidesCaller(mode: string, start?: Start, saved?: SavedExecution): boolean {
+	const isCalled = saved?.caller ?? (start?.hasParent || (mode === 'integrated' && !saved));
+	return Boolean(isCalled) && !handlesError(start?.mode ?? mode);
 }
 
 export async function readOrigin(context: IExecuteFunctions): Promise<Origin> {
@@ -50,26 +45,28 @@ export async function readOrigin(context: IExecuteFunctions): Promise<Origin> {
 	const callers: Origin['callers'] = [];
 	let rootId = context.getExecutionId();
 	let workflowId = context.getWorkflow().id;
-	let began = context.getExecutionContext?.();
+	let start = startOf(context);
 	let saved = await read(rootId);
-	while (saved?.parentExecution?.executionContext) {
-		calls.unshift({ executionId: rootId, callerItem: callerItemOf(saved) });
-		({ executionId: rootId, workflowId, executionContext: began } = saved.parentExecution);
+	while (saved?.caller?.start && !handlesError(start?.mode)) {
+		calls.unshift({ executionId: rootId, caller: saved.caller, callerItem: saved.callerItem });
+		({ executionId: rootId, workflowId, start } = saved.caller);
 		saved = await read(rootId);
 		callers.unshift(saved);
 	}
 
-	// n8n 2 saves a random token with each execution, though too late for one that is run by hand.
-	const token = began?.source === 'manual' ? undefined : saved?.resumeToken;
-	// With no token a crash leaves nothing to go by, so the first try's id serves, kept by the node.
-	const keepsOwnId = !began || (calls.length === 0 && began.source !== 'manual');
-	const tiebreak = token ?? (keepsOwnId ? rootId : undefined);
-	return {
-		seed: digest(context.getInstanceId(), workflowId, began?.establishedAt, tiebreak),
-		isUnique: tiebreak !== undefined,
-		isLost: began?.source === 'retry',
-		rootId,
-		calls,
-		callers,
-	};
+	// n8n 2 saves its token too late for an execution that is run by hand.
+	const token = start?.mode === 'manual' ? undefined : saved?.token;
+	// With no token, the id of the first try serves.
+	const usesId = !token && (!start || (calls.length === 0 && start.mode !== 'manual'));
+	const mode = context.getMode();
+	const firstId = usesId && mode === 'retry' ? await firstTryOf(rootId) : rootId;
+	const tiebreak = usesId ? (firstId ?? rootId) : token;
+
+	let missing: Origin['missing'] = firstId ? undefined : 'first id';
+	// n8n 1 gives a retry a start of its own where a crash has lost the first.
+	if (start?.mode === 'retry') missing = 'first start';
+	// A caller that did not wait may have been deleted, and then nothing retries it.
+	if ((saved || calls.length === 0) && hidesCaller(mode, start, saved)) missing = 'caller';
+	const seed = digest(context.getInstanceId(), workflowId, start?.at, tiebreak);
+	return { seed, isUnique: tiebreak !== undefined, missing, rootId, calls, callers };
 }

@@ -13,6 +13,10 @@ export interface SavedWrite {
 	verdict?: 'written' | 'failed';
 	/** The API refused its body, so nothing is lost by giving up its key. */
 	mayRenewKey?: boolean;
+	/** It cannot be told from a retry of an identical write that may be stored, so it is never sent. */
+	isInDoubt?: boolean;
+	/** An identical write that is forgotten may have had its key, so the API's memory proves nothing. */
+	mayShareKey?: boolean;
 	/** How many keys it has given up. */
 	refusals?: number;
 	/** How many times it has had to be sent again, as an update that an earlier item undid. */

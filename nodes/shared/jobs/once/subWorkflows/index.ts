@@ -1,0 +1,66 @@
+import type { IExecuteFunctions } from 'n8n-workflow';
+
+import { hostCoordination } from '../../../coordination';
+import { savedNodes } from '../../../testRuns/n8nInternals';
+import { recent } from '../../../values/recent';
+import { executionReader } from '../n8nInternals';
+import type { Origin } from '../origin';
+import type { SavedWrite } from '../saved';
+import { callingRunOf, hearsEvents } from './n8nEvents';
+import { noteCount } from './notedCounts';
+import type { Host } from './rootRun';
+import { RootRun } from './rootRun';
+
+// Each call of a sub-workflow is a new execution with an empty context, and n8n does not say whether
+// it repeats a failed call or is the next pass of a loop. This folder works that out. The rest of
+// the package knows only `SubWorkflow`, and only in a sub-workflow.
+
+export interface NewWrite {
+	content: string;
+	/** A hash of the record that it changes, if it is an update. */
+	record?: string;
+	/** How many writes with its content the node itself has made. */
+	least: number;
+	/** Sending it once too often does no harm, which is also true of every update. */
+	mayGoTwice: boolean;
+}
+
+export interface SubWorkflow {
+	/** The state of the earlier write that this one repeats, or else a fresh one. */
+	identify(write: NewWrite): Promise<{ ordinal: number; row: SavedWrite }>;
+}
+
+const MAX_WRITES = 10_000;
+/** Less than a day, since a write's state holds the API's reply. */
+const KEEP_WRITES_MS = 23 * 60 * 60_000;
+
+/** By identity. A process that lacks one sends the same key, and the API's memory of that serves. */
+const writes = recent<SavedWrite>({ max: MAX_WRITES, ttl: KEEP_WRITES_MS });
+
+export function hostOf(context: IExecuteFunctions): Host {
+	const { notes } = hostCoordination();
+	return { read: executionReader(context), notes, callingRunOf, hearsEvents, nodesOf: savedNodes };
+}
+
+export async function enterSubWorkflow(origin: Origin, host: Host): Promise<SubWorkflow> {
+	const { seed, rootId, calls } = origin;
+	const rootRun = await RootRun.enter(origin, host);
+	return {
+		async identify({ content, record, least, ...write }) {
+			const mayGoTwice = write.mayGoTwice || record !== undefined;
+			const { ordinal, isInDoubt } = rootRun.place({ content, record, least, mayGoTwice }, calls);
+			await noteCount(host.notes, calls, content, ordinal + 1);
+
+			const identity = [seed, content, ordinal];
+			// An update must never be taken for a forgotten one that a later update has undone.
+			if (rootRun.hasUnknownWrites && record) identity.push(rootId);
+			const known = writes.get(identity.join());
+			if (isInDoubt && (!known || known.sent)) return { ordinal, row: { identity, isInDoubt } };
+			if (known) return { ordinal, row: known };
+
+			const row = { identity, mayShareKey: rootRun.hasUnknownWrites && !mayGoTwice };
+			writes.set(identity.join(), row);
+			return { ordinal, row };
+		},
+	};
+}
