@@ -91,6 +91,8 @@ export class ApiClient implements Sender {
 	private tokenRefusal?: Failure;
 	/** The locks that its run holds. */
 	readonly leases = new Set<Lease>();
+	/** A slot that is kept for its run's next write. */
+	private room?: Release;
 
 	constructor(
 		readonly http: HttpRequest,
@@ -130,6 +132,24 @@ export class ApiClient implements Sender {
 		);
 	}
 
+	/** Runs `work` with a slot kept for its write, or gives `undefined` if none is free at once. */
+	async withRoomToWrite<T>(endpoint: Endpoint, work: () => Promise<T>): Promise<T | undefined> {
+		const wanted = { limit: limitOf({ endpoint }), isWriteOnly: true, pace: this.account.pace };
+		const room = await settle(
+			async () => await takeSlots(this, { ...wanted, share: 1, deadline: 0 }),
+		);
+		if (room instanceof Failure) {
+			if (room.kind === 'throttled') return undefined;
+			throw room;
+		}
+		this.room = room;
+		try {
+			return await work();
+		} finally {
+			this.takeRoom()?.(false);
+		}
+	}
+
 	async token(deadline: number = this.retryPolicy.deadline()): Promise<string> {
 		if (this.tokenRefusal) throw this.tokenRefusal;
 		// The token request is shared, so a caller that gives up leaves it running for the others.
@@ -157,6 +177,12 @@ export class ApiClient implements Sender {
 		return await offTheClock(deadline, takeSlots(this, { ...slots, deadline: Infinity }));
 	}
 
+	private takeRoom(): Release | undefined {
+		const { room } = this;
+		this.room = undefined;
+		return room;
+	}
+
 	private async checkLeases(): Promise<void> {
 		for (const lease of this.leases) {
 			if (!(await until(lease.isHeld().catch(refuseWithoutLock), this.retryPolicy.signal)))
@@ -171,9 +197,10 @@ export class ApiClient implements Sender {
 	): Promise<{ reply: HttpReply; token: string }> {
 		const { account, retryPolicy } = this;
 		// Writes that held request slots while they made their bodies could leave none for their look-ups.
-		const isWriteOnly = payload.isUnmade;
+		const room = request.endpoint.method === 'GET' ? undefined : this.takeRoom();
+		const isWriteOnly = payload.isUnmade || room !== undefined;
 		const turns = [
-			await this.waitForTurn({ limit: limitOf(request), isWriteOnly }, request, deadline),
+			room ?? (await this.waitForTurn({ limit: limitOf(request), isWriteOnly }, request, deadline)),
 		];
 		let token: string | undefined;
 		try {
