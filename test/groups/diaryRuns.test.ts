@@ -195,6 +195,24 @@ describe('under the real rate limits', () => {
 		expect(clinic.requests.filter(({ status }) => status === 429)).toEqual([]);
 	});
 
+	it('six jobs for one clinician do not queue for the limit ahead of a caller', async () => {
+		const { run, clock, sent } = await useClinic();
+		const started = Date.now();
+		const unchecked = book({ startTime: '={{ $json.at }}', options: { skipDiaryChecks: true } });
+		const jobs = rowsOf(6).map((_, job) =>
+			run(unchecked, { rows: days(102).slice(job * 17, job * 17 + 17), workflowId: `job ${job}` }),
+		);
+		await clock.until(() => sent('POST').length >= 20);
+		const called = Date.now();
+		await run(forWei({ startTime: at('15:00') }), { workflowId: 'caller' });
+		await Promise.all(jobs);
+
+		const [own] = sent('POST').filter(({ body }) => body.patient_id === patients.wei);
+		expect(own.at - called).toBeLessThan(8000);
+		expect(sent('POST')).toHaveLength(103);
+		expect(sent('POST').at(-1).at - started).toBeLessThan(1.05 * 180_000);
+	});
+
 	it('a job that waits for its next write does not keep a caller from the same clinician', async () => {
 		const { run, clock, sent } = await useClinic();
 		clock.frozen = true;

@@ -3,6 +3,7 @@ import type { IDataObject } from 'n8n-workflow';
 import type { ApiClient, ApiResponse } from '../api/client';
 import { Failure } from '../api/failure';
 import { withLock } from '../api/locks';
+import { pause } from '../api/waiting';
 import type { Endpoint, PathIds } from '../model/endpoint';
 import { noteImportBatch } from './importBatches/outcomes';
 import type { ItemWrite } from './once/itemWrite';
@@ -22,7 +23,7 @@ export interface Sendable<R, Instead = never> {
 	/** What no other write in the clinic may touch meanwhile. */
 	locks?: string[];
 	/** Those that can be named only under the first. No write takes them in the other order. */
-	moreLocks?(): Promise<string[]>;
+	moreLocks?(): Promise<string[] | undefined>;
 	/** Runs under the locks. If it gives anything, nothing is sent. */
 	lastCheck?(): Promise<Instead | undefined>;
 	/** The record that an earlier try or run of this very write made, if it can be found. */
@@ -31,6 +32,10 @@ export interface Sendable<R, Instead = never> {
 	shouldChooseAgain?(refusal: Failure): Promise<boolean>;
 }
 
+type Answer<R, Instead> = ApiResponse<R> | Failure | Instead;
+
+/** Asking for room takes it for a moment, so jobs that asked in step would turn each other away. */
+const MAX_PAUSE_MS = 200;
 /** Each further request makes a new choice, or follows a refusal that the API only remembered. */
 const MAX_REQUESTS_PER_TRY = 8;
 
@@ -95,21 +100,38 @@ async function requestUntilAnswered<R>(
 }
 
 /**
+ * A bulk job that waited for the rate limit under a lock would hold up a live caller, so it lets go
+ * where others have used the room. Lone callers keep their order, since none has a better claim.
+ */
+function givesWay({ retryPolicy: { job } }: ApiClient): boolean {
+	return job !== undefined && (job.items > 1 || job.isPart);
+}
+
+/**
  * The one way in which anything is written. It gives the API's answer or refusal. A look-up or a lock
  * that fails is thrown, since it says nothing of what the API holds under the write's key.
  */
-export async function send<R, Instead = never>(
+export async function send<R, Instead extends object | string = never>(
 	api: ApiClient,
 	sendable: Sendable<R, Instead>,
-): Promise<ApiResponse<R> | Failure | Instead> {
+): Promise<Answer<R, Instead>> {
 	const { endpoint, locks = [] } = sendable;
-	const checkAndSend = async (held: string[]): Promise<ApiResponse<R> | Failure | Instead> =>
+	const checkAndSend = async (held: string[]): Promise<Answer<R, Instead>> =>
 		(await sendable.lastCheck?.()) ??
 		(await withNoteToRivals(api, held, async () => await requestUntilAnswered(api, sendable)));
-	// A bulk job that waited for the rate limit under a lock would hold up a live caller.
-	if (locks.length > 0) await api.waitForRoomToWrite(endpoint);
-	return await withLock(api, [...new Set(locks)], async () => {
-		const more = (await sendable.moreLocks?.()) ?? [];
-		return await withLock(api, more, async () => await checkAndSend([...locks, ...more]));
-	});
+	if (locks.length === 0) return await checkAndSend([]);
+
+	for (;;) {
+		await api.waitForRoomToWrite(endpoint);
+		const answer = await withLock(api, [...new Set(locks)], async () => {
+			const more = await sendable.moreLocks?.();
+			const work = async (): Promise<Answer<R, Instead>> =>
+				await checkAndSend([...locks, ...(more ?? [])]);
+			// What it has read to name more locks holds only while it keeps the first.
+			if (more) return await withLock(api, more, work);
+			return await (givesWay(api) ? api.withRoomToWrite(endpoint, work) : work());
+		});
+		if (answer) return answer;
+		await pause(Math.random() * MAX_PAUSE_MS, api.retryPolicy.signal);
+	}
 }
