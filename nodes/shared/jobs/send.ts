@@ -123,7 +123,7 @@ export async function send<R, Instead extends object | string = never>(
 
 	for (;;) {
 		await api.waitForRoomToWrite(endpoint);
-		const answer = await withLock(api, [...new Set(locks)], async () => {
+		const answer = await withLock(api, locks, async () => {
 			const more = await sendable.moreLocks?.();
 			const work = async (): Promise<Answer<R, Instead>> =>
 				await checkAndSend([...locks, ...(more ?? [])]);

@@ -1,4 +1,4 @@
-import { digest } from '../../api/digest';
+import { digest } from '../../values/digest';
 import { Failure, settle } from '../../api/failure';
 import type { Call } from '../call';
 import { ItemWrite } from './itemWrite';
