@@ -1,6 +1,6 @@
 import type { ApiClient } from '../../shared/api/client';
-import { endAsAmbiguous } from '../../shared/jobs/rows/patients';
 import { rivalWrites } from '../../shared/jobs/rivals';
+import { endAsAmbiguous } from '../../shared/jobs/rows/patients';
 import { groupRows } from '../../shared/jobs/rows/row';
 import type { PlannedWrite } from '../../shared/jobs/rows/writes';
 import { PatientFinder } from '../../shared/lookup/patientFinder';

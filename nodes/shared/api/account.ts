@@ -1,6 +1,6 @@
 import type { ICredentialDataDecryptedObject } from 'n8n-workflow';
 
-import { digest } from './digest';
+import { digest } from '../values/digest';
 import { Failure } from './failure';
 
 export const CREDENTIAL_NAME = 'practicePlatformOAuth2Api';

@@ -1,6 +1,6 @@
 import { API } from '../model/api';
+import { digest } from '../values/digest';
 import type { ApiClient } from './client';
-import { digest } from './digest';
 import { Failure, settle } from './failure';
 import { until } from './waiting';
 

@@ -5,8 +5,8 @@ import { agreesWith } from '../model/filters';
 import { recordOf, stringOf } from '../model/json';
 import type { ListReply } from '../model/records/envelopes';
 import { asSent } from '../model/shape';
+import { digest } from '../values/digest';
 import type { ApiRequest, Sender } from './client';
-import { digest } from './digest';
 import { Failure, settle } from './failure';
 
 export const MAX_PAGE_SIZE = 100;

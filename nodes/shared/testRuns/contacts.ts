@@ -1,5 +1,5 @@
-import { digest } from '../api/digest';
 import { isRecord, stringOf } from '../model/json';
+import { digest } from '../values/digest';
 import { storedE164 } from '../values/phones';
 import { recent } from '../values/recent';
 import {

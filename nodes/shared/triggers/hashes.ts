@@ -1,4 +1,4 @@
-import { digest } from '../api/digest';
+import { digest } from '../values/digest';
 
 const HASH_LENGTH = 8;
 

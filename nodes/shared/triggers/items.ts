@@ -1,8 +1,8 @@
 import type { INodeExecutionData } from 'n8n-workflow';
 
-import { digest } from '../api/digest';
 import { Failure, settle } from '../api/failure';
 import { asSent } from '../model/shape';
+import { digest } from '../values/digest';
 import type { LookUp, Setup } from './event';
 import type { Connection } from './feeds/connection';
 import type { PolledRecord } from './feeds/source';

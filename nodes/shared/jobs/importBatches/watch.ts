@@ -6,9 +6,9 @@ import type { ImportBatch } from '../../model/records/documents';
 import { extended } from '../../model/shape';
 import type { PendingUpload, Outcome, Progress } from '../call';
 import { isPendingUpload, present } from '../call';
+import { readUntil } from '../readUntil';
 import type { Imported } from './records';
 import { readImported } from './records';
-import { readUntil } from '../readUntil';
 
 type Look = ImportBatch | Failure;
 

@@ -1,8 +1,8 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { ApiResponse } from '../../api/client';
-import { digest } from '../../values/digest';
 import { Failure, settle } from '../../api/failure';
+import { digest } from '../../values/digest';
 import { keyOfEarlierItem, keyOfEarlierRun, mayBeRetry } from './refusals';
 import type { SavedWrite } from './saved';
 import type { KeyUse, UsersKey } from './usersKeys';

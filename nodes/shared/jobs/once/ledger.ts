@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { IExecuteFunctions, INode } from 'n8n-workflow';
 
-import { digest } from '../../values/digest';
 import type { Endpoint, PathIds } from '../../model/endpoint';
 import { pathTo } from '../../model/endpoint';
+import { digest } from '../../values/digest';
 import type { RunContext } from '../inputItem';
 import { LastingContent } from './content';
 import { ItemWrite } from './itemWrite';

@@ -1,5 +1,5 @@
-import { digest } from '../../values/digest';
 import { Failure, settle } from '../../api/failure';
+import { digest } from '../../values/digest';
 import type { Call } from '../call';
 import { ItemWrite } from './itemWrite';
 import type { SavedWrite } from './saved';

@@ -1,5 +1,5 @@
-import { digest } from '../../values/digest';
 import { orElse } from '../../coordination/coordination';
+import { digest } from '../../values/digest';
 import type { Call } from '../call';
 import { seesAllItems } from './n8nInternals';
 import { readOrigin } from './origin';

@@ -1,8 +1,8 @@
 import type { IExecuteFunctions } from 'n8n-workflow';
 
-import { digest } from '../../values/digest';
 import { Failure, settle } from '../../api/failure';
 import { MemoryLock } from '../../coordination/memory';
+import { digest } from '../../values/digest';
 import type { RunContext } from '../inputItem';
 import { LastingContent } from './content';
 import { seesAllItems } from './n8nInternals';

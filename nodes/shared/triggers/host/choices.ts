@@ -1,11 +1,11 @@
 import type { IDataObject, IPollFunctions } from 'n8n-workflow';
 
-import { digest } from '../../api/digest';
 import { askN8n, Failure } from '../../api/failure';
 import { resolveNames } from '../../fields/byName';
 import type { Field } from '../../fields/field';
 import { childrenOf } from '../../fields/field';
 import { readFields, visibleFields } from '../../fields/readFields';
+import { digest } from '../../values/digest';
 import type { Choices, NamedIds, Setup, TriggerEvent } from '../event';
 import { DEFAULT_MAX_REQUESTS } from '../fields';
 

@@ -1,1 +1,0 @@
-export { digest } from '../values/digest';
