@@ -11,6 +11,7 @@ import type { Step } from '../support/workflows';
 import { getFile, getPatientPages, postTask } from './builtIn';
 import type { Result } from './measures';
 import { medianMs, memoryGrowthMb, seconds, times } from './measures';
+import { queue } from './queue';
 import { sheets } from './sheets';
 
 const REAL_LIMITS = { rateLimits: true };
@@ -52,6 +53,9 @@ const guardedBooking = step('booking.create', {
 	startTime: "={{ $today.plus({ years: 2, days: $json.index }).toFormat('yyyy-MM-dd') }} 10:00",
 });
 
+/** For the visit's length, and for the clinic that the locks are named after. */
+const READ_ONCE = ['/v1/services', '/v1/token'];
+
 function bookings(n8n: N8n): Promise<Result[]> {
 	return inPractice(n8n, REAL_LIMITS, async (practice) => {
 		const before = practice.clinic.data.bookings.size;
@@ -60,7 +64,7 @@ function bookings(n8n: N8n): Promise<Result[]> {
 		const requests = apiRequests(practice);
 		const refused = requests.filter(({ status }) => status === 429).length;
 		const checks = requests.filter(
-			({ method, path }) => method === 'GET' && path !== '/v1/services',
+			({ method, path }) => method === 'GET' && !READ_ONCE.includes(path),
 		).length;
 		return [
 			{
@@ -278,4 +282,15 @@ function files(n8n: N8n): Promise<Result[]> {
 }
 
 /** Memory goes first: after other work, n8n holds spare memory that would hide the growth. */
-export const CASES = { download, files, results, patients, writes, sheets, limits, bookings, live };
+export const CASES = {
+	download,
+	files,
+	results,
+	patients,
+	writes,
+	sheets,
+	limits,
+	bookings,
+	live,
+	queue,
+};
