@@ -72,6 +72,19 @@ describe.each([
 		},
 	);
 
+	it('is reported as created by the retry that finds it, and as found by a new upload', async () => {
+		const { run, loseReply } = await useLagging();
+		loseReply();
+
+		const retried = await run(node(), { items, settings: RETRY });
+		const again = await run(node(), { items });
+
+		expect(retried.json).toMatchObject(
+			Array(rows).fill({ outcome: 'created', was_replayed: true }),
+		);
+		expect(again.json).toMatchObject(Array(rows).fill({ outcome: 'found' }));
+	});
+
 	it('is stored once where Extra Fields hold the time of each try', async () => {
 		const { clinic, run, loseReply, listOnly } = await useLagging();
 		const before = clinic.data[table].size;
@@ -80,7 +93,7 @@ describe.each([
 
 		const { json } = await run(node(stamped(textField)), { items, settings: RETRY });
 
-		expect(json).toMatchObject(Array(rows).fill({ outcome: 'found' }));
+		expect(json).toMatchObject(Array(rows).fill({ outcome: 'created' }));
 		expect(clinic.data[table].size - before).toBe(rows);
 	});
 
@@ -107,6 +120,21 @@ describe.each([
 		expect(json).toMatchObject(Array(rows).fill({ outcome: 'created' }));
 		expect(clinic.data[table].size - before).toBe(rows);
 	});
+});
+
+it('reports each patient as the run as a whole treated them, after a retry', async () => {
+	const { clinic, run } = await useLagging();
+	await run(step('patient.import'), { items: [fileItem(DI)] });
+	clinic.faults.add({ kind: 'reply', status: 403, method: 'POST', path: '/v1/patients', skip: 1 });
+	const items = [fileItem([...DI, 'Ed,Fox,05/06/1950,,', 'Gil,Hart,07/08/1960,,'])];
+
+	const { json } = await run(step('patient.import'), { items, settings: RETRY });
+
+	expect(json.map(({ outcome, was_replayed }) => [outcome, was_replayed])).toEqual([
+		['found', undefined],
+		['created', true],
+		['created', undefined],
+	]);
 });
 
 it('writes a row that was refused, once a retry has mended it', async () => {
@@ -152,7 +180,7 @@ it('keeps each report in its batch where the list shows only part of one', async
 		expect.stringContaining('100 created'),
 		30,
 	]);
-	expect(json.filter(({ outcome }) => !['created', 'found'].includes(outcome))).toEqual([]);
+	expect(json.filter(({ outcome }) => outcome !== 'created')).toEqual([]);
 	expect(sent('POST').at(-1).body.items).toHaveLength(50);
 	expect(clinic.data.testResults.size).toBe(250);
 });
@@ -163,6 +191,6 @@ it('saves little for each report, and nothing readable', async () => {
 	const result = await run(step('testResult.import'), { items: [fileItem(reports(300))] });
 
 	const saved = JSON.stringify(result.run.data.executionData.contextData);
-	expect(saved.length / 300).toBeLessThan(45);
+	expect(saved.length / 300).toBeLessThan(75);
 	expect(saved).not.toMatch(/Renal|report/);
 });

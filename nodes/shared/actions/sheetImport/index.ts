@@ -85,7 +85,7 @@ async function importSheet<Values>(
 		extras = summaries.map((summary) => ({ dry_run: true, summary, estimated_minutes: minutes }));
 		hint(context, `This was a dry run. The real import will take about ${minutes} min.`, 'info');
 	} else {
-		const stop = await sendAll(call, await plan());
+		const stop = await sendAll(call, await plan(), rows);
 		if (stop && (stop.kind === 'canceled' || !context.continueOnFail())) {
 			const description = `${stop.description} The rows so far: ${tally(rows)}. Import the sheet again: only what is missing is added.`;
 			throw stop.with({ description });

@@ -21,6 +21,7 @@ export function itemOf<Values>(
 			outcome,
 			problems,
 			...ids,
+			...(row.wasReplayed && { was_replayed: true }),
 			cells: entry.cells,
 			ignored_columns: entry.ignoredColumns,
 			...extras,

@@ -4,12 +4,16 @@ import type { Call } from '../call';
 import { ItemWrite } from './itemWrite';
 import type { SavedWrite } from './saved';
 
+export type Stored = 'created' | 'updated';
+
 // A type alias, since only that fits n8n's `IDataObject`.
 type SavedParts = {
 	/** The requests that have not gone through, by name. */
 	unfinished: Record<string, SavedWrite>;
 	/** For each record that went in a batch, the name of that request. */
 	batches: Record<string, string>;
+	/** For each row that a try stored or may have, what it did. */
+	outcomes: Record<string, Stored>;
 };
 
 /** Tells one record of an input item from its others, and holds nothing readable. */
@@ -25,7 +29,9 @@ export class WriteParts {
 	private readonly saved: SavedParts;
 
 	private constructor(private readonly whole: ItemWrite) {
-		this.saved = (whole.choice as SavedParts) ?? whole.noteChoice({ unfinished: {}, batches: {} });
+		this.saved =
+			(whole.choice as SavedParts) ??
+			whole.noteChoice({ unfinished: {}, batches: {}, outcomes: {} });
 	}
 
 	/** Such a job looks its records up first, so it goes on where the ledger cannot tell a retry. */
@@ -58,6 +64,14 @@ export class WriteParts {
 			const isUntouched = write.state === 'unsent' && !saved.refusals;
 			if (write.state === 'written' || isUntouched) Reflect.deleteProperty(unfinished, name);
 		}
+	}
+
+	noteOutcome(row: string, outcome: Stored): void {
+		this.saved.outcomes[row] = outcome;
+	}
+
+	outcomeOf(row: string): Stored | undefined {
+		return this.saved.outcomes[row];
 	}
 
 	/** The API took the record's batch without it, so that batch's key does not stand for it. */

@@ -12,6 +12,8 @@ export class ImportRow<Values = unknown> {
 	readonly ids: IDataObject = {};
 	/** Absent while the row may still be stored. */
 	outcome?: RowOutcome;
+	/** Its outcome is that of an earlier try. */
+	wasReplayed = false;
 
 	constructor(readonly entry: Entry<Values>) {
 		this.problems = [...entry.problems];

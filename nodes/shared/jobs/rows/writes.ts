@@ -8,6 +8,7 @@ import { MAX_REQUEST_ITEMS } from '../batches';
 import type { Call } from '../call';
 import type { ItemWrite } from '../once/itemWrite';
 import { isBodyRefused, isKeyReused } from '../once/itemWrite';
+import type { Stored } from '../once/parts';
 import { partName, WriteParts } from '../once/parts';
 import { send } from '../send';
 import type { ImportRow, RowOutcome } from './row';
@@ -18,13 +19,13 @@ export interface PlannedRecord {
 	ids?: PathIds;
 	body: IDataObject;
 	locks: string[];
-	rows: Array<Pick<ImportRow, 'isOpen' | 'outcome' | 'end'>>;
+	rows: Array<Pick<ImportRow, 'values' | 'isOpen' | 'outcome' | 'end'>>;
 }
 
 /** What one input item has still to write to one endpoint. */
 export interface PlannedWrite<Reply = unknown, Each extends PlannedRecord = PlannedRecord> {
 	endpoint: Endpoint<Reply>;
-	outcome: 'created' | 'updated';
+	outcome: Stored;
 	/** The endpoint takes many records in a request. Otherwise each has its own. */
 	isBatch?: boolean;
 	records: Each[];
@@ -111,13 +112,21 @@ async function sendRequest(
 		if (!isKeyReused(response)) return response;
 		if (write.meetReusedKey()) return response.with(EARLIER_TRY_FAILED);
 		// An earlier try has stored them, and the API does not list them yet.
-		endRows(records, 'found');
+		endRows(records, plan.outcome);
 		return undefined;
 	}
 	write.confirm();
 	plan.finish?.(response, records);
 	endRows(records, plan.outcome);
 	return undefined;
+}
+
+/** A retry finds what earlier tries stored, and a workflow that greets new patients must not miss them. */
+function replayOutcomes<Values>(rows: Array<ImportRow<Values>>, parts: WriteParts): void {
+	for (const row of rows) {
+		const earlier = row.outcome === 'found' && parts.outcomeOf(partName(row.values));
+		if (earlier) Object.assign(row, { outcome: earlier, wasReplayed: true });
+	}
 }
 
 /** Ends every row as it would end if the API took each write. */
@@ -129,9 +138,10 @@ export function rehearse(plans: PlannedWrite[]): void {
  * Ends every row. A refusal of one request stops nothing. Any other failure would meet the next
  * too, so it stops the rest, and is given back.
  */
-export async function sendAll(
+export async function sendAll<Values>(
 	call: Call<object>,
 	plans: PlannedWrite[],
+	rows: Array<ImportRow<Values>>,
 ): Promise<Failure | undefined> {
 	const parts = await WriteParts.of(call);
 	const requests = plans.flatMap((plan) =>
@@ -146,6 +156,10 @@ export async function sendAll(
 				async () =>
 					await parts.send(request, async (write) => await sendRequest(call, plan, due, write)),
 			);
+			for (const { outcome, values } of due.flatMap((record) => record.rows)) {
+				const mayBeStored = outcome ? outcome === plan.outcome : failure?.outcomeUnknown;
+				if (mayBeStored) parts.noteOutcome(partName(values), plan.outcome);
+			}
 			if (failure) {
 				const doubt = failure.outcomeUnknown ? [UNCONFIRMED] : [];
 				endRows(due, 'rejected', inPlainWords(failure), ...doubt);
@@ -159,6 +173,7 @@ export async function sendAll(
 		}
 		endRows(records, 'rejected', NOT_SENT);
 	}
+	replayOutcomes(rows, parts);
 	return stop;
 }
 
