@@ -333,7 +333,11 @@ it('fails only the writes that need a lock while Redis is stopped, and none once
 	const running = Promise.all([booker.run(patients), writer.run(rowsOf(10))]);
 	await until('the first row of each job', () => clinic.stalled === 2);
 	await queue.redis.stop();
-	const [booked, written] = await running.finally(() => queue.redis.start());
+	// Redis comes back even if a job hangs, so that the later tests still have their n8n.
+	await Promise.race([running, sleep(55_000, undefined, { ref: false })]).finally(
+		queue.redis.start,
+	);
+	const [booked, written] = await running;
 
 	const [stored, ...failed] = booked.succeeded().json(STEP);
 	expect(stored).toMatchObject({ patient_id: first.id });
