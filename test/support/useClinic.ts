@@ -1,5 +1,6 @@
 import type { Clinic } from '../../sandbox/clinic';
 import { startClinic } from '../../sandbox/clinic';
+import { processedItems } from './n8nHost';
 import { UNPACED } from './steps';
 import { VirtualClock } from './virtualClock';
 import type { RunOptions, Step } from './workflows';
@@ -8,6 +9,7 @@ import { runStep } from './workflows';
 const open: Array<{ clinic: Clinic; clock: VirtualClock }> = [];
 
 afterEach(async () => {
+	processedItems.clear();
 	for (const { clinic, clock } of open.splice(0)) {
 		await clinic.close();
 		clock.stop();

@@ -14,6 +14,7 @@ import { wasNeverSet } from '../fields/migrations';
 import { readFields, visibleFields } from '../fields/readFields';
 import type { Call } from '../jobs/call';
 import type { InputItem, RunContext } from '../jobs/inputItem';
+import { keyedRow } from '../jobs/once/keyedRow';
 import type { WriteLedger } from '../jobs/once/ledger';
 import { checkEngineCanWrite, freshWrite, openLedger } from '../jobs/once/ledger';
 import { inspectFiles } from '../jobs/uploads';
@@ -90,7 +91,10 @@ export class NodeRun {
 
 		const fileBytes = await inspectFiles(context, item, values);
 		const api = await this.clientFor(item);
-		const usersKey = stringOf(settings.idempotencyKey);
+		const key = stringOf(settings.idempotencyKey);
+		const readRow = async (): Promise<unknown> => await keyedRow(context, item, fields, values);
+		const client = api.account.clientKey;
+		const usersKey = key === undefined ? undefined : { key, client, readRow };
 		const intent = { endpoint, ids, values: [values, fileBytes], usersKey };
 		// An import opens one write for a whole sheet, whose rows may be thousands of items.
 		const isKept = this.isWrite && !settings.dryRun && !operation.runAll;

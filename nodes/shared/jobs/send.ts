@@ -8,6 +8,7 @@ import type { Endpoint, PathIds } from '../model/endpoint';
 import { noteImportBatch } from './importBatches/outcomes';
 import type { ItemWrite } from './once/itemWrite';
 import { isBodyRefused, isKeyReused } from './once/itemWrite';
+import type { OwnBody } from './once/lostAnswers';
 import { withNoteToRivals } from './rivals';
 
 /** One request that changes something. `Instead` is what its last check may give in its place. */
@@ -50,19 +51,21 @@ async function request<R>(
 	api: ApiClient,
 	sendable: Sendable<R, unknown>,
 ): Promise<ApiResponse<R> | Failure> {
-	const { endpoint, ids, write, body: given, locks = [] } = sendable;
+	const { endpoint, ids, write, body: given, isBatch, locks = [] } = sendable;
 	let hasBody = true;
+	const own: OwnBody = { isBatch, body: typeof given === 'function' ? undefined : given };
 	const make = async (): Promise<IDataObject> => {
 		hasBody = false;
-		const made = typeof given === 'function' ? await given() : (given ?? {});
+		own.body = typeof given === 'function' ? await given() : (given ?? {});
 		hasBody = true;
-		return made;
+		return own.body;
 	};
 	// What rivals can take is chosen only when the rate limit lets the request go.
 	const body = typeof given !== 'function' ? given : locks.length > 0 ? make : await make();
 	const idempotencyKey = endpoint.method === 'DELETE' ? undefined : write.key;
 	const response = await write.send(
-		async () => await api.send({ endpoint, ids, body, idempotencyKey }),
+		async (earlier) => await api.send({ endpoint, ids, body: earlier ?? body, idempotencyKey }),
+		own,
 	);
 	if (!(response instanceof Failure)) {
 		if (endpoint.method === 'POST') noteImportBatch(api, response.body);
@@ -70,12 +73,12 @@ async function request<R>(
 	}
 	if (hasBody) {
 		// Whether a refused batch leaves anything behind is not specified.
-		const isInDoubt = sendable.isBatch && isBodyRefused(response);
+		const isInDoubt = isBatch && isBodyRefused(response);
 		return isInDoubt ? response.with({ outcomeUnknown: true }) : response;
 	}
 	// What is in its way may be its own record, from a run whose state is lost.
-	const own = response.status === undefined && (await earlierResponse(sendable));
-	if (own) return own;
+	const ownRecord = response.status === undefined && (await earlierResponse(sendable));
+	if (ownRecord) return ownRecord;
 	throw response;
 }
 

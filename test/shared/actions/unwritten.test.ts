@@ -24,7 +24,7 @@ describe('a key that the server remembers for a refusal', () => {
 		[
 			'a refusal that followed a lost reply',
 			taskStep({ content: CHANGING }),
-			[{ kind: 'dropBefore' } as const, refusal(422)],
+			[{ kind: 'dropBefore' } as const, refusal(422), KEY_REUSED],
 		],
 	])('never passes for "already written": %s', async (_, what, faults) => {
 		const { clinic, run } = await useClinic();

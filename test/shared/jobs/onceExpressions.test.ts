@@ -1,4 +1,4 @@
-import { lastingPartsOf } from '../../../nodes/shared/jobs/once/expressions';
+import { frozen, lastingPartsOf } from '../../../nodes/shared/jobs/once/expressions';
 
 it.each([
 	'$json.random_glucose',
@@ -37,4 +37,24 @@ it.each([
 	['`${$json.name} at ${DateTime.now()}`', ['$json.name']],
 ])('%s changes, and also reads %j', (code, parts) => {
 	expect(lastingPartsOf(` ${code} `)).toEqual(parts);
+});
+
+it.each([
+	"DateTime.fromISO('2027-07-01')",
+	'DateTime.local(2027, 7, 1)',
+	'new Date($json.day)',
+	"$execution.customData.get('row')",
+])('%s has nothing to freeze', (code) => {
+	expect(frozen(code)).toBe(code);
+});
+
+it.each([
+	[
+		'$now.plus($json.n) - Date.now()',
+		'DateTime.fromMillis(946684800000).plus($json.n) - (946684800000)',
+	],
+	["DateTime.local({ zone: 'UTC' })", 'DateTime.fromMillis(946684800000)'],
+	['new Date().getDay() + Math.random()', '(new Date(946684800000)).getDay() + (0)'],
+])('%s is frozen as %s', (code, fixed) => {
+	expect(frozen(code)).toBe(fixed);
 });

@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
 import type { IExecuteFunctions } from 'n8n-workflow';
 import { ExpressionParser } from 'n8n-workflow';
 
-import { askN8n, Failure, settle } from '../../api/failure';
+import { Failure, settle } from '../../api/failure';
 import { BinaryReference } from '../../fields/files';
 import { lastingPartsOf } from './expressions';
 
@@ -15,7 +14,7 @@ function expressionsIn(parameter: unknown): string[] {
 }
 
 /** The binary fields that these values refer to. */
-function filesIn(values: unknown): string[] {
+export function filesIn(values: unknown): string[] {
 	if (values instanceof BinaryReference) return [values.propertyName];
 	return typeof values === 'object' ? Object.values(values ?? {}).flatMap(filesIn) : [];
 }
@@ -31,6 +30,10 @@ export class LastingContent {
 		if (parts.some(Boolean)) this.expressions = all.flatMap((code, at) => parts[at] ?? code);
 	}
 
+	get hasChangingValues(): boolean {
+		return this.expressions !== undefined;
+	}
+
 	/** The item's values, or else its files' names and all that the node reads that lasts. */
 	async of(itemIndex: number, values: unknown): Promise<unknown> {
 		const { context, expressions } = this;
@@ -44,16 +47,5 @@ export class LastingContent {
 			return [fileName, fileSize];
 		});
 		return [...(await Promise.all(results)), ...files];
-	}
-
-	/** With a hash of each file, which takes reading it. */
-	async inFull(itemIndex: number, values: unknown): Promise<unknown> {
-		const { helpers } = this.context;
-		const hashes: string[] = [];
-		for (const name of filesIn(values)) {
-			const file = await askN8n(async () => await helpers.getBinaryDataBuffer(itemIndex, name));
-			hashes.push(createHash('sha256').update(file).digest('hex'));
-		}
-		return [await this.of(itemIndex, values), hashes];
 	}
 }

@@ -1,16 +1,27 @@
 import type * as Library from './acorn.bundle';
 import type { AnyNode, MemberExpression } from './acorn.bundle';
 
-/** What gives another value at each try. */
-const CHANGEABLE_NAMES = [
-	'$now',
-	'$today',
-	'$execution',
-	'$executionId',
-	'$resumeWebhookUrl',
-	'Date',
-	'DateTime',
-];
+const SOME_TIME_MS = Date.UTC(2000, 0, 1);
+const SOME_TIME = `DateTime.fromMillis(${SOME_TIME_MS})`;
+
+/** What gives another value at each try, and a constant of its kind. */
+const NAME_STAND_INS = new Map([
+	['$now', SOME_TIME],
+	['$today', SOME_TIME],
+	['$execution', "({ id: '0' })"],
+	['$executionId', "'0'"],
+	['$resumeWebhookUrl', "'0'"],
+]);
+const CALL_STAND_INS = new Map([
+	['Date', `(new Date(${SOME_TIME_MS}))`],
+	['Date.now', `(${SOME_TIME_MS})`],
+	['DateTime.now', SOME_TIME],
+	['DateTime.local', SOME_TIME],
+	['DateTime.utc', SOME_TIME],
+]);
+
+/** Automatic keys are made by this list, so a change to it gives waiting retries other keys. */
+const CHANGEABLE_NAMES = [...NAME_STAND_INS.keys(), 'Date', 'DateTime'];
 const CHANGEABLE_METHODS = [
 	'random',
 	'randomItem',
@@ -58,12 +69,14 @@ function isCustomData(node: AnyNode): boolean {
 	return node.object.name === '$execution' && propertyOf(node) === 'customData';
 }
 
+function callsChangeableMethod(node: AnyNode): boolean {
+	if (node.type !== 'CallExpression' || node.callee.type !== 'MemberExpression') return false;
+	return CHANGEABLE_METHODS.includes(propertyOf(node.callee) as string);
+}
+
 function isChangeable(node: AnyNode): boolean {
 	if (node.type === 'Identifier') return CHANGEABLE_NAMES.includes(node.name);
-	const isMethod = node.type === 'CallExpression' && node.callee.type === 'MemberExpression';
-	const method = isMethod && propertyOf(node.callee as MemberExpression);
-	if (CHANGEABLE_METHODS.includes(method as string)) return true;
-	return !isCustomData(node) && partsOf(node).some(isChangeable);
+	return callsChangeableMethod(node) || (!isCustomData(node) && partsOf(node).some(isChangeable));
 }
 
 function namesIn(node: AnyNode): string[] {
@@ -80,12 +93,48 @@ function lastingReads(node: AnyNode): AnyNode[] {
 	return (isFunction ? node.arguments : partsOf(node)).flatMap(lastingReads);
 }
 
-/** If an expression reads the clock or chance, the code of all else that it reads. */
-export function lastingPartsOf(code: string): string[] | undefined {
+function changeableTree(code: string): AnyNode | undefined {
 	const isSuspect = [...CHANGEABLE_NAMES, ...CHANGEABLE_METHODS].some((word) =>
 		code.includes(word),
 	);
 	const tree = isSuspect ? parse(code) : undefined;
-	if (!tree || !isChangeable(tree)) return undefined;
-	return lastingReads(tree).map(({ start, end }) => code.slice(start, end));
+	return tree && isChangeable(tree) ? tree : undefined;
+}
+
+/** If an expression may read the clock or chance, the code of all else that it reads. */
+export function lastingPartsOf(code: string): string[] | undefined {
+	const tree = changeableTree(code);
+	return tree && lastingReads(tree).map(({ start, end }) => code.slice(start, end));
+}
+
+/** Such as `Date.now`, for a call that is given no date of its own. */
+function undatedCall(node: AnyNode): string | undefined {
+	if (node.type !== 'CallExpression' && node.type !== 'NewExpression') return undefined;
+	if (node.arguments.some(({ type }) => type !== 'ObjectExpression')) return undefined;
+	const { callee } = node;
+	if (callee.type === 'Identifier') return callee.name;
+	if (callee.type !== 'MemberExpression' || callee.object.type !== 'Identifier') return undefined;
+	return `${callee.object.name}.${String(propertyOf(callee))}`;
+}
+
+function standInFor(node: AnyNode): string | undefined {
+	if (node.type === 'Identifier') return NAME_STAND_INS.get(node.name);
+	return callsChangeableMethod(node) ? '(0)' : CALL_STAND_INS.get(undatedCall(node) ?? '');
+}
+
+function standInsIn(node: AnyNode): Array<[AnyNode, string]> {
+	const standIn = standInFor(node);
+	if (standIn) return [[node, standIn]];
+	return isCustomData(node) ? [] : partsOf(node).flatMap(standInsIn);
+}
+
+/** The code with a constant wherever it reads the clock or chance. */
+export function frozen(code: string): string {
+	const tree = changeableTree(code);
+	return (tree ? standInsIn(tree) : [])
+		.sort(([a], [b]) => b.start - a.start)
+		.reduce(
+			(text, [{ start, end }, fixed]) => text.slice(0, start) + fixed + text.slice(end),
+			code,
+		);
 }

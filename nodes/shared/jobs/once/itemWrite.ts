@@ -1,11 +1,13 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { ApiResponse } from '../../api/client';
-import { Failure, settle } from '../../api/failure';
+import { Failure } from '../../api/failure';
 import { digest } from '../../values/digest';
-import { keyOfEarlierItem, keyOfEarlierRun, mayBeRetry } from './refusals';
+import type { OwnBody, Request } from './lostAnswers';
+import { isKeyReused, KEY_REUSED, sendUntilRecognized } from './lostAnswers';
+import { keyOfEarlierItem, keyOfEarlierRun, mayBeRetry, withAdviceOnKey } from './refusals';
 import type { SavedWrite } from './saved';
-import type { KeyUse, UsersKey } from './usersKeys';
+import type { KeyedWrite, KeyUse, UsersKey } from './usersKeys';
 
 /**
  * - `unsent`: the API holds nothing under the item's key.
@@ -26,14 +28,12 @@ const SAVED_STATES: Record<WriteState, Pick<SavedWrite, 'sent' | 'verdict'>> = {
 	written: { sent: true, verdict: 'written' },
 };
 
+export { isKeyReused };
+
 const BODY_REFUSALS = [400, 404, 409, 413, 422];
 
 export function isBodyRefused({ kind, status = 0 }: Failure): boolean {
 	return kind === 'refused' && BODY_REFUSALS.includes(status);
-}
-
-export function isKeyReused({ code }: Failure): boolean {
-	return code === 'idempotency_key_reused';
 }
 
 export function earlierTryFailed(): Failure {
@@ -46,16 +46,20 @@ export function earlierTryFailed(): Failure {
 
 /** One item's write across all its tries. Nothing else changes that state. */
 export class ItemWrite {
-	private keyUsedFor: KeyUse['usedFor'] = 'unknown';
+	private keyUsedFor: KeyUse = 'unknown';
+	private readonly usersKey?: UsersKey;
 
 	constructor(
 		private readonly saved: SavedWrite,
 		/** A hash of the item's values in this try. */
 		private readonly values: string,
 		private readonly target: string[],
-		private readonly usersKey?: UsersKey,
+		usersKey?: UsersKey,
 	) {
 		if (!this.isAnswered) saved.values = values;
+		// Under any other key than the one it was sent with, the API would store it again.
+		if (!this.mayBeStored || saved.usersKey === undefined) saved.usersKey = usersKey?.key ?? null;
+		if (saved.usersKey) this.usersKey = usersKey;
 	}
 
 	get state(): WriteState {
@@ -85,8 +89,8 @@ export class ItemWrite {
 	}
 
 	get key(): string {
-		const { leader, identity, refusals = 0, repeats } = this.saved;
-		const key = this.usersKey?.key ?? digest(...(leader ?? identity), refusals, ...this.target);
+		const { leader, identity, refusals = 0, repeats, usersKey } = this.saved;
+		const key = usersKey ?? digest(...(leader ?? identity), refusals, ...this.target);
 		return repeats ? digest(key, repeats) : key;
 	}
 
@@ -121,34 +125,41 @@ export class ItemWrite {
 
 	/** Every request that carries its key goes through here. */
 	async send<Body>(
-		request: () => Promise<ApiResponse<Body>>,
+		request: Request<Body>,
+		own: OwnBody = {},
 	): Promise<ApiResponse<Body> | Failure> {
-		const use = await this.usersKey?.noteUse(this.key);
-		this.keyUsedFor = use?.usedFor ?? 'unknown';
-		const response = await settle(request);
+		const { saved } = this;
+		const response = await this.sendUnlessNoted(request, own);
 		if (!(response instanceof Failure)) {
-			return this.saved.mayShareKey && response.isReplay ? mayBeRetry() : response;
+			return saved.mayShareKey && response.isReplay ? mayBeRetry() : response;
 		}
-		const isReused = isKeyReused(response);
-		if (isReused || this.keyUsedFor === 'another row' || !response.outcomeUnknown)
-			await use?.undo();
-		return this.saved.mayShareKey && isReused && !this.saved.mayRenewKey ? mayBeRetry() : response;
+		if (!isKeyReused(response)) {
+			return saved.usersKey && isBodyRefused(response) ? withAdviceOnKey(response) : response;
+		}
+		return saved.mayShareKey && !saved.mayRenewKey ? mayBeRetry() : response;
 	}
 
 	confirm(reply?: Reply): void {
 		this.become('written');
 		this.saved.reply ??= reply;
+		this.saved.unanswered = undefined;
 	}
 
 	/** The API took the request, and then said that this item failed. */
 	reject(): void {
 		this.become('rejected');
+		void this.usersKey?.noteFailed(this.keyed);
 	}
 
 	/** What it stored may have been overwritten since, so it is due again, under a new key. */
 	repeat(): void {
 		const repeats = (this.saved.repeats ?? 0) + 1;
-		Object.assign(this.saved, { repeats, values: this.values, reply: undefined });
+		Object.assign(this.saved, {
+			repeats,
+			values: this.values,
+			reply: undefined,
+			unanswered: undefined,
+		});
 		this.become('unsent');
 	}
 
@@ -169,7 +180,8 @@ export class ItemWrite {
 	 */
 	renewKey(failure: Failure): boolean {
 		const isRemembered = isKeyReused(failure) ? this.saved.mayRenewKey : failure.isReplay;
-		if (!isRemembered || this.usersKey || this.mayBeStored || failure.outcomeUnknown) return false;
+		if (!isRemembered || this.saved.usersKey || this.mayBeStored || failure.outcomeUnknown)
+			return false;
 		Object.assign(this.saved, { refusals: (this.saved.refusals ?? 0) + 1, mayRenewKey: false });
 		this.become('unsent');
 		return true;
@@ -177,17 +189,44 @@ export class ItemWrite {
 
 	/** The API knows the key with another body. That means "written" where the body was this item's. */
 	meetReusedKey(): Failure | undefined {
-		const { usersKey, keyUsedFor, state } = this;
-		const mayBeAnothers = usersKey && keyUsedFor !== 'this row';
-		if (mayBeAnothers && usersKey.earlierItem !== undefined) {
-			return keyOfEarlierItem(usersKey.earlierItem);
+		const failure = this.saved.usersKey ? this.doubtOfUsersKey() : this.rememberedFailure();
+		if (!failure) this.confirm();
+		return failure;
+	}
+
+	private get keyed(): KeyedWrite {
+		return { key: this.key, values: this.saved.values ?? '', place: this.saved.place };
+	}
+
+	private rememberedFailure(): Failure | undefined {
+		return this.saved.verdict === 'failed' ? earlierTryFailed() : undefined;
+	}
+
+	/** Any row may have had a user's key, so only a note of the API's answer shows that this one did. */
+	private doubtOfUsersKey(): Failure | undefined {
+		const { keyUsedFor, usersKey } = this;
+		if (keyUsedFor === 'this row' || keyUsedFor === 'fresh copy') return undefined;
+		if (usersKey?.earlierItem !== undefined) return keyOfEarlierItem(usersKey.earlierItem);
+		if (keyUsedFor === 'another row') return keyOfEarlierRun();
+		return this.rememberedFailure() ?? keyOfEarlierRun().with({ outcomeUnknown: this.mayBeStored });
+	}
+
+	private async sendUnlessNoted<Body>(
+		request: Request<Body>,
+		own: OwnBody,
+	): Promise<ApiResponse<Body> | Failure> {
+		const { usersKey } = this;
+		this.keyUsedFor = (await usersKey?.use(this.keyed)) ?? 'unknown';
+		// The notes answer for the API, which would store the row if it had forgotten the key.
+		if (this.keyUsedFor === 'this row' || this.keyUsedFor === 'another row') {
+			return keyOfEarlierRun().with({ code: KEY_REUSED });
 		}
-		if (mayBeAnothers && (keyUsedFor === 'another row' || state === 'unsent')) {
-			return keyOfEarlierRun();
-		}
-		if (state === 'refused' || state === 'rejected') return earlierTryFailed();
-		this.confirm();
-		return undefined;
+		const response = await sendUntilRecognized(this.saved, request, own);
+		if (!usersKey || this.keyUsedFor !== 'unknown') return response;
+		if (!(response instanceof Failure)) await usersKey.noteStored(this.keyed);
+		// Another run may have stored it meanwhile.
+		else if (isKeyReused(response)) this.keyUsedFor = await usersKey.use(this.keyed);
+		return response;
 	}
 
 	private become(state: WriteState): void {

@@ -13,9 +13,9 @@ import { readOrigin } from './origin';
 import { callerUnknown, engineSkipsLedger, lostInCrash, mayBeRetry, runUnknown } from './refusals';
 import type { SavedLedger, SavedWrite } from './saved';
 import { readLedger } from './saved';
-import type { SubWorkflow } from './subWorkflows';
+import type { NewWrite, SubWorkflow } from './subWorkflows';
 import { enterSubWorkflow, hostOf } from './subWorkflows';
-import type { UsersKey } from './usersKeys';
+import type { GivenKey, UsersKey } from './usersKeys';
 import { UsersKeys } from './usersKeys';
 
 export interface Intent {
@@ -23,7 +23,7 @@ export interface Intent {
 	ids?: PathIds;
 	/** All that it is to store. */
 	values: unknown;
-	usersKey?: string;
+	usersKey?: GivenKey;
 }
 
 /** Gives each write of a node run a key that its retries share and no other write has. */
@@ -43,8 +43,7 @@ function updatedRecord({ endpoint, ids }: Intent): string | undefined {
 }
 
 function usersKeyOf(keys: UsersKeys, itemIndex: number, intent: Intent): UsersKey | undefined {
-	if (intent.usersKey === undefined) return undefined;
-	return keys.keyFor(itemIndex, intent.usersKey, targetOf(intent), intent.values);
+	return intent.usersKey && keys.keyFor(itemIndex, intent.usersKey, targetOf(intent));
 }
 
 /**
@@ -67,21 +66,18 @@ class NodeLedger implements WriteLedger {
 		this.usersKeys = new UsersKeys(context, this.saved.hasNodeWideKeys);
 		const runIndex = runIndexOf(context);
 		if (runIndex === undefined || this.saved.runIndex !== runIndex) {
+			if (node.onError === 'continueErrorOutput') this.keepLostWrites();
 			Object.assign(this.saved, { runIndex, rows: {} });
 		}
 	}
 
 	async open(itemIndex: number, intent: Intent): Promise<ItemWrite> {
 		const values = digest(intent.values).slice(0, 16);
+		const usersKey = usersKeyOf(this.usersKeys, itemIndex, intent);
 		// An item keeps its identity through retries, even if the workflow is edited between them.
-		const row = (this.saved.rows[itemIndex] ??= await this.identify(itemIndex, intent));
+		const row = (this.saved.rows[itemIndex] ??= await this.identify(itemIndex, intent, usersKey));
 		if (row.isInDoubt && intent.usersKey === undefined) throw mayBeRetry();
-		const write = new ItemWrite(
-			row,
-			values,
-			targetOf(intent),
-			usersKeyOf(this.usersKeys, itemIndex, intent),
-		);
+		const write = new ItemWrite(row, values, targetOf(intent), usersKey);
 		const record = updatedRecord(intent);
 		if (record) this.keepInOrder(record, write);
 		return write;
@@ -101,28 +97,72 @@ class NodeLedger implements WriteLedger {
 		if (!write.isAnswered) this.dueUpdates.set(record, [...earlier, write]);
 	}
 
-	private async identify(itemIndex: number, intent: Intent): Promise<SavedWrite> {
-		const { context, node, saved } = this;
-		const { origin, subWorkflow } = await (this.ancestry ??= this.readAncestry());
+	private keepLostWrites(): void {
+		for (const row of Object.values(this.saved.rows)) {
+			if (row.unanswered) ((this.saved.lost ??= {})[String(row.identity[1])] ??= []).push(row);
+		}
+	}
+
+	/** An item that comes back with the error that n8n added is a retry of the write that it failed at. */
+	private takeLostWrite(itemIndex: number, content: string, key?: string): SavedWrite | undefined {
+		if (this.context.getInputData()[itemIndex]?.json.error === undefined) return undefined;
+		const alike = this.saved.lost?.[content] ?? [];
+		// With changing values the key may be one of them, and what else it reads is in the content.
+		const at = this.content?.hasChangingValues
+			? 0
+			: alike.findIndex(({ usersKey }) => usersKey === (key ?? null));
+		return at < 0 ? undefined : alike.splice(at, 1)[0];
+	}
+
+	private async identify(
+		itemIndex: number,
+		intent: Intent,
+		usersKey?: UsersKey,
+	): Promise<SavedWrite> {
+		const { origin } = await (this.ancestry ??= this.readAncestry());
 		// The user's key stops a second write, and a second delete does no harm.
 		const mayGoTwice = intent.usersKey !== undefined || intent.endpoint.method === 'DELETE';
 		if (!mayGoTwice) this.checkRetryIsRecognizable(origin);
 
-		const stored = await (this.content ??= new LastingContent(context)).of(
-			itemIndex,
-			intent.values,
-		);
-		const whole = digest(context.getWorkflow().id, node.id ?? node.name, targetOf(intent), stored);
-		const content = whole.slice(0, 16);
-		const least = saved.counts[content] ?? 0;
+		this.content ??= new LastingContent(this.context);
+		const content = this.contentName(intent, await this.content.of(itemIndex, intent.values));
+		const lost = this.takeLostWrite(itemIndex, content, usersKey?.key);
+		if (lost) return lost;
 		const path = updatedRecord(intent);
-		const record = path && digest(path);
-		const { ordinal, row } = (await subWorkflow?.identify({
-			content,
-			record,
-			least,
-			mayGoTwice,
-		})) ?? {
+		const row = await this.count({ content, record: path && digest(path), mayGoTwice });
+		const isTraceable = !origin.missing && this.saved.runIndex !== undefined;
+		return intent.usersKey && isTraceable ? await this.placeUnderKey(row, intent) : row;
+	}
+
+	/**
+	 * A retry may bring a row with other values, as when an earlier node adds the time. It is still
+	 * the execution's first write with its key, which a different row in a later pass is not.
+	 */
+	private async placeUnderKey(row: SavedWrite, intent: Intent): Promise<SavedWrite> {
+		const content = this.contentName(intent, { usersKey: intent.usersKey?.key });
+		const place = await this.count({ content, mayGoTwice: false });
+		if (place.isInDoubt || place.mayShareKey) return row;
+		const taker = row.sent ? row : (place.taker ?? row);
+		Object.assign(place, { taker, sent: true });
+		taker.place ??= place.identity;
+		return taker;
+	}
+
+	private contentName(intent: Intent, content: unknown): string {
+		const { id, name } = this.node;
+		return digest(this.context.getWorkflow().id, id ?? name, targetOf(intent), content).slice(
+			0,
+			16,
+		);
+	}
+
+	/** Gives a write its place among those with the same content. */
+	private async count(write: Omit<NewWrite, 'least'>): Promise<SavedWrite> {
+		const { saved } = this;
+		const { content } = write;
+		const { origin, subWorkflow } = await (this.ancestry ??= this.readAncestry());
+		const least = saved.counts[content] ?? 0;
+		const { ordinal, row } = (await subWorkflow?.identify({ ...write, least })) ?? {
 			ordinal: least,
 			row: { identity: [(saved.seed ??= origin.seed), content, least] },
 		};

@@ -46,6 +46,12 @@ export function keyOfEarlierItem(itemIndex: number): Failure {
 	);
 }
 
+export function withAdviceOnKey(refusal: Failure): Failure {
+	return refusal.with({
+		description: `${refusal.description} The API may remember this refusal, so give the corrected item a new 'Idempotency Key'.`,
+	});
+}
+
 export function keyOfEarlierRun(): Failure {
 	return new Failure(
 		"An earlier run used this 'Idempotency Key' with other values, so this item was not written",

@@ -11,6 +11,14 @@ export interface SavedWrite {
 	values?: string;
 	sent?: boolean;
 	verdict?: 'written' | 'failed';
+	/** A hash of the user's key that it was last sent under, or null for its automatic key. */
+	usersKey?: string | null;
+	/** The identity of its place among the execution's writes with that key. */
+	place?: unknown[];
+	/** In such a place, the write that first took it. */
+	taker?: SavedWrite;
+	/** There since an answer was lost, until one comes: those of the bodies that can be sent again. */
+	unanswered?: Array<{ body: IDataObject; values?: string }>;
 	/** The API refused its body, so nothing is lost by giving up its key. */
 	mayRenewKey?: boolean;
 	/** It cannot be told from a retry of an identical write that may be stored, so it is never sent. */
@@ -41,6 +49,8 @@ export interface SavedLedger {
 	/** The node run that `rows` belongs to. */
 	runIndex?: number;
 	rows: Record<number, SavedWrite>;
+	/** By content, the unanswered writes of earlier node runs that left by the error output. */
+	lost?: Record<string, SavedWrite[]>;
 }
 
 /** It did not say what a user's key covered. That depended on the node's version. */

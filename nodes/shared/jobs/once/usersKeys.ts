@@ -1,88 +1,98 @@
-import type { IExecuteFunctions } from 'n8n-workflow';
-
-import { Failure, settle } from '../../api/failure';
-import { MemoryLock } from '../../coordination/memory';
 import { digest } from '../../values/digest';
 import type { RunContext } from '../inputItem';
-import { LastingContent } from './content';
+import { KeyNotes } from './keyNotes';
 import { seesAllItems } from './n8nInternals';
 
-/** What n8n remembered of a key when a row was about to be sent under it. */
-export interface KeyUse {
-	usedFor: 'this row' | 'another row' | 'unknown';
-	/** Takes back the note of this use, where it stored nothing. */
-	undo(): Promise<void>;
+// The API says only that a key came with another body, as it also does for the same row with a later
+// `$now`, and it may forget the key. So n8n notes what the API has confirmed under each key.
+
+/** What the API is known to have stored under a key. Only a `fresh copy` is safe to send again. */
+export type KeyUse = 'fresh copy' | 'this row' | 'another row' | 'unknown';
+
+/** What an item says of its 'Idempotency Key'. */
+export interface GivenKey {
+	key: string;
+	/** The API keeps each client's keys apart, so a node that moves to another clinic starts afresh. */
+	client: string;
+	/** What tells its row from another under that key. */
+	readRow(): Promise<unknown>;
 }
+
+/** One try of a write, as the notes know it. */
+export interface KeyedWrite {
+	key: string;
+	/** A hash of its values, the changing ones included. */
+	values: string;
+	/** Its place among its execution's writes with that key, which a retry shares. */
+	place?: unknown[];
+}
+
+/** The API is trusted to remember a key until the end of the next hour. */
+const HOUR_MS = 60 * 60_000;
 
 /** The 'Idempotency Key' of one item. */
-export interface UsersKey {
-	key: string;
-	/** The first item of the node run to have it, if that is another. */
-	earlierItem?: number;
-	/** Call it before sending, so that the note outlasts a crash. */
-	noteUse(key: string): Promise<KeyUse>;
-}
+export class UsersKey {
+	private row?: Promise<unknown>;
 
-// The API says only that a key came with another body, as it also does for the same row with a later
-// `$now`. So hashes of the key and the row go into the list of processed items that n8n keeps for
-// each node in its database, where every run and every worker finds them.
+	constructor(
+		readonly key: string,
+		/** The first item of the node run to have it, if that is another. */
+		readonly earlierItem: number | undefined,
+		private readonly given: GivenKey,
+		private readonly notes?: KeyNotes,
+	) {}
 
-const MAX_ROWS = 10_000;
-const LIST = { mode: 'entries', maxEntries: MAX_ROWS * 2 } as const;
-const NO_MEMORY: KeyUse = { usedFor: 'unknown', undo: async () => await Promise.resolve() };
+	async use(write: KeyedWrite): Promise<KeyUse> {
+		const asked = [...(await this.notesOf(write)), await this.copyOf(write, 1)];
+		const [isUsed, isRow, isPlace, ...isCopy] = (await this.notes?.has(asked)) ?? [];
+		if (isCopy.includes(true)) return 'fresh copy';
+		if (isRow || isPlace) return 'this row';
+		return isUsed ? 'another row' : 'unknown';
+	}
 
-/** n8n rewrites the list whole, with no lock. A note that two workers lose costs only a refusal. */
-const lists = new MemoryLock();
+	async noteStored(write: KeyedWrite): Promise<void> {
+		await this.notes?.add(await this.notesOf(write));
+	}
 
-async function inTurn<T>(context: RunContext, change: () => Promise<T>): Promise<T | Failure> {
-	const lease = await lists.acquire([digest(context.getWorkflow().id, context.getNode().id)]);
-	return await settle(change).finally(async () => await lease.release());
-}
+	/** The API took it, and then said that it failed. */
+	async noteFailed(write: KeyedWrite): Promise<void> {
+		await this.notes?.remove([...(await this.notesOf(write)), await this.copyOf(write, 1)]);
+	}
 
-async function noteUse(context: IExecuteFunctions, key: string, row: string): Promise<KeyUse> {
-	const { helpers } = context;
-	const noted = await inTurn(
-		context,
-		async () => await helpers.checkProcessedAndRecord([key, row], 'node', LIST),
-	);
-	if (noted instanceof Failure) return NO_MEMORY;
-	if (!noted.new.includes(row)) return { ...NO_MEMORY, usedFor: 'this row' };
-	return {
-		usedFor: noted.new.includes(key) ? 'unknown' : 'another row',
-		async undo() {
-			await inTurn(context, async () => await helpers.removeProcessed(noted.new, 'node', LIST));
-		},
-	};
+	private async notesOf(write: KeyedWrite): Promise<string[]> {
+		const key = digest(this.given.client, write.key);
+		const row = await (this.row ??= this.given.readRow());
+		return [
+			key,
+			digest(key, row),
+			digest(key, 'at', write.place ?? row),
+			await this.copyOf(write, 0),
+		];
+	}
+
+	private async copyOf({ key, values }: KeyedWrite, hoursAgo: number): Promise<string> {
+		const hour = Math.floor(Date.now() / HOUR_MS) - hoursAgo;
+		return digest(this.given.client, key, await this.row, values, hour);
+	}
 }
 
 /** The keys that the user gave to the items of one node run. */
 export class UsersKeys {
 	private readonly firstItems = new Map<string, number>();
 	private readonly scope: unknown[];
-	private content?: LastingContent;
+	private readonly notes?: KeyNotes;
 
 	/** Copies of a template share their node ids, so a key covers the workflow too. */
-	constructor(
-		private readonly context: RunContext,
-		isNodeWide = false,
-	) {
+	constructor(context: RunContext, isNodeWide = false) {
 		const { id, name } = context.getNode();
 		this.scope = [...(isNodeWide ? [] : [context.getWorkflow().id]), id ?? name];
+		if (seesAllItems(context)) this.notes = new KeyNotes(context);
 	}
 
-	keyFor(itemIndex: number, given: string, target: string[], values: unknown): UsersKey {
-		const { context } = this;
-		const key = digest(given, ...this.scope, ...target);
+	keyFor(itemIndex: number, given: GivenKey, target: string[]): UsersKey {
+		const key = digest(given.key, ...this.scope, ...target);
 		const earlierItem = this.firstItems.get(key);
 		if (earlierItem === undefined) this.firstItems.set(key, itemIndex);
-		return {
-			key,
-			earlierItem,
-			noteUse: async (sentKey) => {
-				if (!seesAllItems(context)) return NO_MEMORY;
-				const row = await (this.content ??= new LastingContent(context)).inFull(itemIndex, values);
-				return await noteUse(context, sentKey, digest(sentKey, row));
-			},
-		};
+		return new UsersKey(key, earlierItem, given, this.notes);
 	}
 }
