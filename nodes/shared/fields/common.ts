@@ -97,7 +97,7 @@ export const idempotencyKey = field({
 	default: '',
 	placeholder: 'e.g. {{ $json.event_id }}',
 	description:
-		'Makes this write happen only once, even across runs of the workflow. Each row needs its own value: a different row with the same value fails. Retries are safe without it.',
+		'Makes this write happen only once, even across runs. The node remembers its last 10,000 keys. Each row needs its own value: a different row with the same value fails. Retries are safe without it.',
 	wire: { local: true, neverBlank: true },
 });
 
