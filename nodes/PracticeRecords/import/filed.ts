@@ -32,11 +32,12 @@ export async function filedResults(
 	api: Sender,
 	patientIds: string[],
 	earliest: number,
+	fewPatients: number = FEW_PATIENTS,
 ): Promise<Map<string, TestResult[]>> {
 	// No result is filed before its sample is taken. The day allows for clocks and zones.
 	const since = Math.min(earliest, Date.now()) - DAY_MS;
 	const recent =
-		patientIds.length > FEW_PATIENTS && (await readSince(api, since, patientIds.length / 2));
+		patientIds.length > fewPatients && (await readSince(api, since, patientIds.length / 2));
 	if (recent) return indexRows(recent, (result) => ownerIds(result, 'patient')[0]);
 	const filed = new Map<string, TestResult[]>();
 	for (const patient_id of patientIds) {

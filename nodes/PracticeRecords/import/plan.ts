@@ -223,7 +223,8 @@ export async function planResults(
 			(await rivalWrites(api, ids.map(resultLock), readAt)).map(({ lock }) => lock),
 		);
 		const changed = ids.filter((id) => rivals.has(resultLock(id)));
-		const recent = await filedResults(api, changed, readAt);
+		// Others wait for these locks, so one list of the newest is better than a request for each.
+		const recent = await filedResults(api, changed, readAt, 1);
 		for (const id of changed) {
 			const results = [...(recent.get(id) ?? []), ...(filed.get(id) ?? [])];
 			compareWithFiled(byPatient.get(id) ?? [], results, due);

@@ -1,15 +1,15 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { Coordination, Lease, Release } from '../coordination/coordination';
+import type { Coordination, Release } from '../coordination/coordination';
 import type { Endpoint, PathIds } from '../model/endpoint';
 import { pathTo } from '../model/endpoint';
 import { absence } from './absence';
 import type { Account } from './account';
 import { failureFromReply, isReplay, isSuccess, notThisApi } from './errors';
 import { Failure, settle } from './failure';
+import { HeldLocks } from './heldLocks';
 import type { HttpReply, HttpRequest } from './http';
 import { exchange, jsonOf, timedOut } from './http';
-import { lockLost, refuseWithoutLock } from './lockFailures';
 import type { SlotRequest, Limit } from './pacing';
 import { pacerFor } from './pacing';
 import type { Body } from './payload';
@@ -89,8 +89,7 @@ async function offTheClock<T>(deadline: Deadline, waiting: Promise<T>): Promise<
 export class ApiClient implements Sender {
 	/** A wrong secret is wrong for every item, and the token endpoint allows ten tries a minute. */
 	private tokenRefusal?: Failure;
-	/** The locks that its run holds. */
-	readonly leases = new Set<Lease>();
+	readonly locks: HeldLocks;
 	/** A slot that is kept for its run's next write. */
 	private room?: Release;
 
@@ -99,7 +98,9 @@ export class ApiClient implements Sender {
 		readonly account: Account,
 		readonly retryPolicy: RetryPolicy,
 		readonly coordination: Coordination,
-	) {}
+	) {
+		this.locks = new HeldLocks(retryPolicy.signal);
+	}
 
 	async send<Reply>(request: ApiRequest<Reply>): Promise<ApiResponse<Reply>> {
 		const payload = new Payload(request.body);
@@ -132,11 +133,15 @@ export class ApiClient implements Sender {
 		);
 	}
 
-	/** Runs `work` with a slot kept for its write, or gives `undefined` if none is free at once. */
-	async withRoomToWrite<T>(endpoint: Endpoint, work: () => Promise<T>): Promise<T | undefined> {
+	/** Runs `work` with a slot kept for its write, or gives `undefined` if none is free in time. */
+	async withRoomToWrite<T>(
+		endpoint: Endpoint,
+		withinMs: number,
+		work: () => Promise<T>,
+	): Promise<T | undefined> {
 		const wanted = { limit: limitOf({ endpoint }), isWriteOnly: true, pace: this.account.pace };
 		const room = await settle(
-			async () => await takeSlots(this, { ...wanted, share: 1, deadline: 0 }),
+			async () => await takeSlots(this, { ...wanted, share: 1, deadline: Date.now() + withinMs }),
 		);
 		if (room instanceof Failure) {
 			if (room.kind === 'throttled') return undefined;
@@ -183,13 +188,6 @@ export class ApiClient implements Sender {
 		return room;
 	}
 
-	private async checkLeases(): Promise<void> {
-		for (const lease of this.leases) {
-			if (!(await until(lease.isHeld().catch(refuseWithoutLock), this.retryPolicy.signal)))
-				throw lockLost();
-		}
-	}
-
 	private async attempt(
 		request: ApiRequest,
 		payload: Payload,
@@ -208,10 +206,11 @@ export class ApiClient implements Sender {
 			if (isWriteOnly)
 				turns.push(await this.waitForTurn({ limit: 'requestsPerMinute' }, request, deadline));
 			const bearer = await this.token(deadline.at);
-			if (request.endpoint.method !== 'GET') await offTheClock(deadline, this.checkLeases());
+			const isLockedWrite = request.endpoint.method !== 'GET' && !this.locks.isEmpty;
+			if (isLockedWrite) await offTheClock(deadline, this.locks.checkStillHeld());
 			token = bearer;
 			const uploadMs = (body?.length ?? 0) / SLOWEST_UPLOAD_BYTES_PER_MS;
-			const reply = await exchange(
+			const answer = exchange(
 				this.http,
 				{
 					method: request.endpoint.method,
@@ -225,8 +224,10 @@ export class ApiClient implements Sender {
 					body,
 				},
 				Math.min(retryPolicy.attemptTimeoutMs + uploadMs, deadline.at - Date.now()),
-				retryPolicy.signal,
+
+				isLockedWrite ? undefined : retryPolicy.signal,
 			);
+			const reply = await (isLockedWrite ? this.locks.replyTo(answer) : answer);
 			return { reply, token };
 		} finally {
 			for (const release of turns) release(token !== undefined);

@@ -9,6 +9,9 @@ export class Job {
 		patientCreatesPerMinute: 0,
 	};
 
+	/** How many locks it holds, for which others may be waiting. */
+	locksHeld = 0;
+
 	constructor(
 		/** Names the workflow and node. All their runs have one share of the limits between them. */
 		readonly source: string,

@@ -1,6 +1,6 @@
 import type { ApiClient } from './client';
 import { clinicName } from './clinic';
-import { refuseWithoutLock } from './lockFailures';
+import { refuseWithoutLock } from './heldLocks';
 import { canceled } from './waiting';
 
 /**
@@ -13,18 +13,19 @@ export async function withLock<T>(
 	work: () => Promise<T>,
 ): Promise<T> {
 	if (names.length === 0) return await work();
-	const { signal } = api.retryPolicy;
+	const { signal, job } = api.retryPolicy;
 	const clinic = await clinicName(api);
 	const inClinic = names.map((name) => `${clinic} ${name}`);
 	const lease = await api.coordination.lock.acquire(inClinic, signal).catch((error: Error) => {
 		if (signal?.aborted) throw canceled();
 		return refuseWithoutLock(error);
 	});
-	api.leases.add(lease);
+	api.locks.add(lease);
+	if (job) job.locksHeld++;
 	try {
 		return await work();
 	} finally {
-		api.leases.delete(lease);
-		await lease.release();
+		if (job) job.locksHeld--;
+		await api.locks.release(lease);
 	}
 }

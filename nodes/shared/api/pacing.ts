@@ -177,7 +177,9 @@ export class Pacer {
 	private rank({ job, limit }: Pick<Waiter, 'job' | 'limit'>): number {
 		if (!job) return 0;
 		const size = Math.max(job.items, job.sent[limit] + 1);
-		return this.windows[limit].usedBy(job) + Math.min(size, BULK);
+		const rank = this.windows[limit].usedBy(job) + Math.min(size, BULK);
+		// A live caller may be waiting for its lock, so it goes before other bulk work.
+		return job.locksHeld > 0 ? Math.min(rank, BULK) : rank;
 	}
 
 	private opensAt(limit: Limit, waiter: Waiter, isAwaited: boolean, now: number): number {

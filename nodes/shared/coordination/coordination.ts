@@ -37,6 +37,8 @@ export interface Notes {
 	put(topic: string, note: Omit<Note, 'at'>, keepMs: number): Promise<void>;
 	/** The oldest first. */
 	read(topic: string): Promise<Note[]>;
+	/** Notes from before this time may have been lost. */
+	completeSince(): number;
 }
 
 /** All that the executions of one n8n must agree on, however many processes run them. */

@@ -69,6 +69,10 @@ class MemoryNotes implements Notes {
 		);
 	}
 
+	completeSince(): number {
+		return 0;
+	}
+
 	/** At most once a minute, since it goes through every topic. */
 	private tidy(): void {
 		const now = Date.now();

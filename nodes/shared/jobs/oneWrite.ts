@@ -61,7 +61,7 @@ async function answer<C extends Call<object>, R>(
 			write,
 			body: async () => await bodyWithFiles(await bodyOf(call, steps), item),
 			locks: await steps.locks?.(call),
-			moreLocks: async () => await steps.moreLocks?.(call),
+			moreLocks: steps.moreLocks?.bind(steps, call),
 			lastCheck: async () => await lastCheck?.(call),
 			findEarlier: async () => await steps.findEarlier?.(call),
 			shouldChooseAgain: async (refusal) =>

@@ -75,7 +75,8 @@ export async function rivalWrites(
 		const rivals = (notes ?? [])
 			.filter(({ text }) => text !== NOT_STORED && !text.startsWith(runIdOf(api)))
 			.map(({ text }) => ({ lock, recordId: text.split(' ')[1] || undefined }));
-		const mayMissSome = !notes || Date.now() - readAt >= KEPT_MS;
+		const completeSince = Math.max(Date.now() - KEPT_MS, api.coordination.notes.completeSince());
+		const mayMissSome = !notes || readAt <= completeSince;
 		return mayMissSome ? [...rivals, { lock }] : rivals;
 	};
 	return (await Promise.all(locks.map(under))).flat();

@@ -24,7 +24,7 @@ export interface Sendable<R, Instead = never> {
 	/** What no other write in the clinic may touch meanwhile. */
 	locks?: string[];
 	/** Those that can be named only under the first. No write takes them in the other order. */
-	moreLocks?(): Promise<string[] | undefined>;
+	moreLocks?: () => Promise<string[]>;
 	/** Runs under the locks. If it gives anything, nothing is sent. */
 	lastCheck?(): Promise<Instead | undefined>;
 	/** The record that an earlier try or run of this very write made, if it can be found. */
@@ -35,6 +35,8 @@ export interface Sendable<R, Instead = never> {
 
 type Answer<R, Instead> = ApiResponse<R> | Failure | Instead;
 
+/** A lone caller keeps its locks, and so its place, for a slot that is about to come free. */
+const CALLERS_PATIENCE_MS = 5000;
 /** Asking for room takes it for a moment, so jobs that asked in step would turn each other away. */
 const MAX_PAUSE_MS = 200;
 /** Each further request makes a new choice, or follows a refusal that the API only remembered. */
@@ -102,12 +104,25 @@ async function requestUntilAnswered<R>(
 	}
 }
 
-/**
- * A bulk job that waited for the rate limit under a lock would hold up a live caller, so it lets go
- * where others have used the room. Lone callers keep their order, since none has a better claim.
- */
-function givesWay({ retryPolicy: { job } }: ApiClient): boolean {
-	return job !== undefined && (job.items > 1 || job.isPart);
+/** Whoever waited long for the rate limit under a lock would hold up callers who have room. */
+async function withLocksAndRoom<T extends object | string>(
+	api: ApiClient,
+	endpoint: Endpoint,
+	locks: string[],
+	work: () => Promise<T>,
+): Promise<T> {
+	const { job, signal } = api.retryPolicy;
+	const isBulk = job !== undefined && (job.items > 1 || job.isPart);
+	for (;;) {
+		await api.waitForRoomToWrite(endpoint);
+		const result = await withLock(
+			api,
+			locks,
+			async () => await api.withRoomToWrite(endpoint, isBulk ? 0 : CALLERS_PATIENCE_MS, work),
+		);
+		if (result) return result;
+		if (isBulk) await pause(Math.random() * MAX_PAUSE_MS, signal);
+	}
 }
 
 /**
@@ -118,23 +133,23 @@ export async function send<R, Instead extends object | string = never>(
 	api: ApiClient,
 	sendable: Sendable<R, Instead>,
 ): Promise<Answer<R, Instead>> {
-	const { endpoint, locks = [] } = sendable;
+	const { endpoint, locks = [], moreLocks } = sendable;
 	const checkAndSend = async (held: string[]): Promise<Answer<R, Instead>> =>
 		(await sendable.lastCheck?.()) ??
 		(await withNoteToRivals(api, held, async () => await requestUntilAnswered(api, sendable)));
 	if (locks.length === 0) return await checkAndSend([]);
+	if (!moreLocks)
+		return await withLocksAndRoom(api, endpoint, locks, async () => await checkAndSend(locks));
 
-	for (;;) {
-		await api.waitForRoomToWrite(endpoint);
-		const answer = await withLock(api, locks, async () => {
-			const more = await sendable.moreLocks?.();
-			const work = async (): Promise<Answer<R, Instead>> =>
-				await checkAndSend([...locks, ...(more ?? [])]);
-			// What it has read to name more locks holds only while it keeps the first.
-			if (more) return await withLock(api, more, work);
-			return await (givesWay(api) ? api.withRoomToWrite(endpoint, work) : work());
-		});
-		if (answer) return answer;
-		await pause(Math.random() * MAX_PAUSE_MS, api.retryPolicy.signal);
-	}
+	await api.waitForRoomToWrite(endpoint);
+	// What it has read to name more locks holds only while it keeps the first.
+	return await withLock(api, locks, async () => {
+		const more = await moreLocks();
+		return await withLocksAndRoom(
+			api,
+			endpoint,
+			more,
+			async () => await checkAndSend([...locks, ...more]),
+		);
+	});
 }

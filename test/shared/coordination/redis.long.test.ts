@@ -66,6 +66,36 @@ it('sits out a restart, delivers its notes afterwards, and knows that its lease 
 	await Promise.all([before.release(), during.release()]);
 });
 
+it('keeps a waiter out while the holder lives, though Redis has lost the lock', async () => {
+	const [holder, waiter] = [redis.newProcess(), redis.newProcess()];
+	const held = await holder.lock.acquire(['diary']);
+	let isIn = false;
+	const waiting = waiter.lock.acquire(['diary']).finally(() => (isIn = true));
+	await sleep(200);
+	const before = Date.now();
+
+	await redis.stop();
+	await redis.start();
+	await sleep(6000);
+
+	expect([isIn, await held.isHeld()]).toEqual([false, false]);
+	expect(waiter.notes.completeSince()).toBeGreaterThanOrEqual(before);
+	await held.release();
+	await (await waiting).release();
+});
+
+it('frees a lock soon that was given back while the connection was cut', async () => {
+	const [holder, waiter] = [redis.newProcess(), redis.newProcess()];
+	const held = await holder.lock.acquire(['diary']);
+	redis.cli('client', 'kill', 'type', 'normal');
+	await held.release();
+
+	const taken = await waiter.lock.acquire(['diary'], AbortSignal.timeout(12_000));
+
+	expect(await taken.isHeld()).toBe(true);
+	await taken.release();
+});
+
 it('gives up on a silent Redis after 30 s, and does not wait again for each row', async () => {
 	const { limiter, lock } = redis.newProcess();
 	await limiter.take('limit', ONE);

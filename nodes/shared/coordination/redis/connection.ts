@@ -60,6 +60,8 @@ function openClient({ library, settings, prefix }: HostRedis): Client {
 export class RedisConnection {
 	readonly client: Client;
 	readonly vault: Vault;
+	/** When the connection was last seen broken. Redis may have come back from that empty. */
+	cutOffAt = 0;
 	private readonly secret: string;
 	private readonly opening: Promise<unknown>;
 	private outage?: { since: number; lastTriedAt: number; cause: Unreachable };
@@ -74,6 +76,8 @@ export class RedisConnection {
 			void sleep(ANSWER_MS).then(settled);
 		});
 		this.client.on('ready', () => (this.outage = undefined));
+		for (const event of ['close', 'node error', '-node'])
+			this.client.on(event, () => (this.cutOffAt = Date.now()));
 	}
 
 	/** A name may hold a patient's details, which a hash with no secret would give away to guessing. */
@@ -99,6 +103,12 @@ export class RedisConnection {
 			if (Date.now() - since >= patienceMs) throw result.reason;
 			await sleep(RETRY_MS);
 		}
+	}
+
+	/** Tries once, and in an outage goes on trying behind its caller's back. It never fails. */
+	async deliver(command: Command<unknown>, patienceMs: number): Promise<void> {
+		const [first] = await Promise.allSettled([this.ask(command)]);
+		if (first.status === 'rejected') void Promise.allSettled([this.insist(command, patienceMs)]);
 	}
 
 	private async send<T>(command: Command<T>): Promise<T> {

@@ -1,5 +1,5 @@
 import type { Note, Notes } from '../coordination';
-import { MAX_NOTES_PER_TOPIC, orElse } from '../coordination';
+import { MAX_NOTES_PER_TOPIC } from '../coordination';
 import type { Client, RedisConnection } from './connection';
 import { LUA_NOW } from './connection';
 
@@ -32,8 +32,7 @@ export class RedisNotes implements Notes {
 		const sealed = redis.vault.seal(JSON.stringify({ ...note, at: Date.now() }));
 		const put = async (client: Client): Promise<unknown> =>
 			await client.eval(PUT, 2, ...this.keysOf(topic), field, sealed, Math.ceil(keepMs));
-		if ((await orElse(redis.ask(put), false)) !== false) return;
-		void orElse(redis.insist(put, Math.min(keepMs, LATEST_MS)), undefined);
+		await redis.deliver(put, Math.min(keepMs, LATEST_MS));
 	}
 
 	async read(topic: string): Promise<Note[]> {
@@ -45,6 +44,10 @@ export class RedisNotes implements Notes {
 			.flatMap((each) => redis.vault.open(each) ?? [])
 			.map((text) => JSON.parse(text) as Note)
 			.sort((a, b) => a.at - b.at);
+	}
+
+	completeSince(): number {
+		return this.redis.cutOffAt;
 	}
 
 	/** The braces keep both on one node of a cluster. */

@@ -2,6 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { ApiClient, ApiResponse } from '../../api/client';
 import { Failure, settle, toFailure } from '../../api/failure';
+import { LOCK_LOST } from '../../api/heldLocks';
 import { explain } from '../../api/problems';
 import type { Endpoint, PathIds } from '../../model/endpoint';
 import { MAX_REQUEST_ITEMS } from '../batches';
@@ -156,6 +157,8 @@ export async function sendAll<Values>(
 				async () =>
 					await parts.send(request, async (write) => await sendRequest(call, plan, due, write)),
 			);
+			// Nothing was sent, and the last check will be made again.
+			if (failure?.code === LOCK_LOST && !failure.outcomeUnknown) continue;
 			for (const { outcome, values } of due.flatMap((record) => record.rows)) {
 				const mayBeStored = outcome ? outcome === plan.outcome : failure?.outcomeUnknown;
 				if (mayBeStored) parts.noteOutcome(partName(values), plan.outcome);
