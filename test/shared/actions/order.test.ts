@@ -77,10 +77,12 @@ describe('writes', () => {
 		expect(errorItems).toMatchObject([{ json: { index: 2 }, pairedItem: { item: 2 } }]);
 	});
 
-	it('keep their order through the routing engine too, which some callers use in place of custom operations', async () => {
+	it('keep their order through the routing engine too, which AI tools use in place of custom operations', async () => {
 		const { credentials, sent } = await useClinic();
 		const workflow = workflowOf([nodeFor(withPatient)]);
 		const [node] = Object.values(workflow.nodes);
+		const nodeType = nodeTypes.getByNameAndVersion(node.type);
+		node.type += 'Tool';
 		const items = secondIsUnknown.map((json) => ({ json }));
 		const data = { main: [items] };
 		const context = new ExecuteContext(
@@ -96,9 +98,9 @@ describe('writes', () => {
 			[],
 		);
 
-		await expect(
-			new RoutingNode(context, nodeTypes.getByNameAndVersion(node.type)).runNode(),
-		).rejects.toThrow('(item 2; 1 item was written)');
+		await expect(new RoutingNode(context, nodeType).runNode()).rejects.toThrow(
+			'(item 2; 1 item was written)',
+		);
 		expect(contents(sent('POST'))).toEqual(['Task 0', 'Task 1']);
 	});
 });
