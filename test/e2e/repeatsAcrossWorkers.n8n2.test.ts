@@ -1,10 +1,10 @@
 import { SEED } from '../../sandbox/clinic';
 import { FORBIDDEN } from '../support/mishaps';
-import { byId, step, taskStep } from '../support/steps';
+import { byId, rowsOf, step, taskStep } from '../support/steps';
 import { node, STEP } from './support';
 import type { QueueMode } from './support/queueMode';
 import { startQueueMode, WORKERS } from './support/queueMode';
-import { contents, inALoop, RETRY_ON_FAIL, TASKS, useJobs } from './support/retries';
+import { contents, inALoop, RETRY_ON_FAIL, TASKS, tasksFor, useJobs } from './support/retries';
 
 let queue: QueueMode;
 beforeAll(async () => {
@@ -48,6 +48,32 @@ it('a worker tells the retries of a failing sub-workflow from the next pass of a
 	(await (await webhook([call], inALoop)).run(Array(2).fill({ index: 1 }))).succeeded();
 
 	expect(contents(opened)).toHaveLength(2);
+});
+
+it("another worker's retry of a failed sub-workflow writes its row, unless the caller has", async () => {
+	const opened = await practice();
+	const look = opened.nodeOf(step('patient.getAll', { limit: 1 }), { name: 'Look' });
+	const content = "=Task {{ $('executeWorkflowTrigger').item.json.index }}";
+	const nodes = [look, opened.nodeOf(taskStep({ content }))];
+	const mended = await calling('each', nodes, RETRY_ON_FAIL);
+	const skipped = await calling('each', nodes, { name: 'Again', onError: 'continueRegularOutput' });
+	for (const skip of [0, 2]) {
+		opened.clinic.faults.add({ ...FORBIDDEN, method: 'GET', path: '/v1/patients', skip });
+	}
+	const rows = node('set', {
+		values: { number: [{ name: 'index', value: '={{ $itemIndex + 2 }}' }] },
+	});
+	const run = (await (await webhook([mended, rows, skipped])).run(rowsOf(2))).succeeded();
+	const worker = queue.workers[queue.workerOf(run.id)];
+	await worker.kill();
+	const retry = async ({ parameters }) => {
+		const runs = await queue.main.executions({ id: parameters.workflowId } as never);
+		return queue.main.retry(runs.find(({ status }) => status === 'error').id);
+	};
+
+	expect((await retry(mended)).error?.message).toContain('cannot be told from a retry');
+	(await retry(skipped)).succeeded();
+	expect(contents(opened).sort()).toEqual(tasksFor(4));
 });
 
 it("a failed loop's retry counts the identical passes that n8n did not save", async () => {

@@ -72,7 +72,7 @@ async function runningExecution(id: string): Promise<IWorkflowExecutionDataProce
 }
 
 /** The workflow as it was run, or else as it is saved. */
-export async function savedNodes(root: Caller): Promise<INode[] | undefined> {
+async function savedNodes(root: Caller): Promise<INode[] | undefined> {
 	const ofExecution = async (executions: ExecutionRepository): Promise<INode[]> =>
 		(await executions.findSingleExecution(root.executionId, { includeData: true })).workflowData
 			.nodes;

@@ -1,90 +1,141 @@
 import { randomUUID } from 'node:crypto';
-import { EventEmitter } from 'node:events';
+import type { EventEmitter } from 'node:events';
 
 import { Failure } from '../../../nodes/shared/api/failure';
+import { hostService } from '../../../nodes/shared/coordination/host';
 import { inMemory } from '../../../nodes/shared/coordination/memory';
 import { ItemWrite } from '../../../nodes/shared/jobs/once/itemWrite';
+import { executionReader } from '../../../nodes/shared/jobs/once/n8nInternals';
 import { enterSubWorkflow } from '../../../nodes/shared/jobs/once/subWorkflows';
-import { callingRunOf, hearsEvents } from '../../../nodes/shared/jobs/once/subWorkflows/n8nEvents';
 
-const mockEvents = new EventEmitter();
-jest.mock('../../../nodes/shared/coordination/host', () => ({ hostService: () => mockEvents }));
+jest.mock('../../../nodes/shared/coordination/host', () => {
+	const services = new (jest.requireActual('node:events').EventEmitter)();
+	return { hostService: () => services };
+});
 
-const CALLING = { type: 'n8n-nodes-base.executeWorkflow' };
-const RETRYING = { ...CALLING, retryOnFail: true };
+/** n8n's events, and its list of running executions. */
+const n8n = hostService('', '') as EventEmitter & { getExecutionOrFail?: () => unknown };
+
+interface CallOptions {
+	/** `null` is an item that n8n does not show. */
+	item?: number | null;
+	isWaiting?: boolean;
+	isHeard?: boolean;
+	within?: Call;
+	fails?: boolean;
+	record?: string;
+	least?: number;
+	mayGoTwice?: boolean;
+}
+interface Call {
+	executionId: string;
+	caller: { executionId: string; workflowId: string; isWaiting: boolean };
+	hasRunNodes: boolean;
+	within?: Call;
+}
+type Step = [string, CallOptions?] | (() => unknown);
 
 /** A root execution, in an n8n that saves none of its sub-workflows. */
 function useRoot({ host = {}, origin = {}, seed = randomUUID() as string } = {}) {
-	const rootId = randomUUID();
+	const rootId: string = randomUUID();
 	const notes = inMemory().notes;
-	const fullHost = {
-		notes,
-		callingRunOf,
-		hearsEvents,
-		read: async () => undefined,
-		nodesOf: async () => undefined,
-		...host,
-	};
-	const endNode = (nodeType = CALLING.type, executionId: string = rootId) =>
-		mockEvents.emit('node-post-execute', { executionId, nodeType });
-	const callOf = (executionId: string, callerItem?: number, isWaiting = true) => ({
-		executionId: randomUUID(),
-		caller: { executionId, workflowId: 'caller', isWaiting },
-		callerItem,
-	});
+	const tries = new Map<string, string[]>();
+	const triesUpTo = async (id: string) => tries.get(id) ?? [id];
+	const fullHost = { notes, read: async () => undefined, triesUpTo, ...host };
+	const beginNode = (nodeType = 'n8n-nodes-base.executeWorkflow', executionId = rootId) =>
+		n8n.emit('node-pre-execute', { executionId, nodeType });
 
-	/** A call that stores `content` and ends. `item: null` is one that n8n's record does not show. */
-	async function call(
-		content: string,
-		{ item = 0, fails = false, isWaiting = true, within = undefined, ...write } = {} as Record<
-			string,
-			never | number | boolean | string | object
-		>,
-	) {
-		const above = [within ?? []].flat() as Array<ReturnType<typeof callOf>>;
-		const own = callOf(above[0]?.executionId ?? rootId, (item as number) ?? undefined, !!isWaiting);
-		const whole = { seed, isUnique: true, rootId, calls: [...above, own], callers: [], ...origin };
-		const subWorkflow = await enterSubWorkflow(whole, fullHost);
-		const made = await subWorkflow.identify({ content, least: 0, mayGoTwice: false, ...write });
-		made.row.sent ??= true;
-		endNode('practiceTasks', own.executionId);
-		const resultData = { runData: {}, error: fails ? {} : undefined };
-		mockEvents.emit('workflow-post-execute', {
-			runData: { data: { parentExecution: own.caller, resultData } },
+	function begin({ item = 0, isWaiting = true, isHeard = true, within }: CallOptions = {}): Call {
+		const executionId = randomUUID();
+		const caller = { executionId: within?.executionId ?? rootId, workflowId: 'caller', isWaiting };
+		const first = { json: {}, pairedItem: item === null ? undefined : { item } };
+		const executionData = {
+			parentExecution: { ...caller, shouldResume: isWaiting },
+			resultData: { runData: {} },
+			executionData: { nodeExecutionStack: [{ data: { main: [[first]] } }] },
+		};
+		n8n.getExecutionOrFail = () => ({
+			executionData: { executionMode: 'integrated', executionData },
 		});
-		return { ...made, id: own.executionId };
+		if (isHeard) n8n.emit('workflow-pre-execute', { executionId });
+		return { executionId, caller, hasRunNodes: false, within };
 	}
+
+	function retry(failed: Call): Call {
+		const executionId = randomUUID();
+		tries.set(executionId, [
+			...(tries.get(failed.executionId) ?? [failed.executionId]),
+			executionId,
+		]);
+		return { ...failed, executionId, hasRunNodes: true };
+	}
+
+	async function write(
+		own: Call,
+		content: string,
+		{ record, least = 0, mayGoTwice = false }: CallOptions = {},
+	) {
+		beginNode('practiceTasks', own.executionId);
+		const calls = [own.within ?? [], own].flat();
+		const whole = { seed, isUnique: true, rootId, calls, callers: [], ...origin };
+		const subWorkflow = await enterSubWorkflow(whole, fullHost);
+		const made = await subWorkflow.identify({ content, record, least, mayGoTwice });
+		made.row.sent ??= true;
+		return { ...made, id: own.executionId, taken: made.row.isInDoubt ? 'in doubt' : made.ordinal };
+	}
+
+	/** A call that stores `content` and ends. */
+	async function call(content: string, options: CallOptions = {}) {
+		const made = await write(begin(options), content, options);
+		const resultData = {
+			runData: { Last: [{ data: { main: [[{ json: {} }]] } }] },
+			lastNodeExecuted: 'Last',
+			error: options.fails ? {} : undefined,
+		};
+		n8n.emit('workflow-post-execute', { executionId: made.id, runData: { data: { resultData } } });
+		return made;
+	}
+
 	/** What each call is taken for: the ordinal of its write among identical ones. */
-	async function ordinals(...steps: Array<Parameters<typeof call> | (() => unknown)>) {
+	async function ordinals(...steps: Step[]) {
 		const taken = [];
-		for (const each of steps) {
-			const made = Array.isArray(each) ? await call(...each) : void each();
-			if (made) taken.push(made.row.isInDoubt ? 'in doubt' : made.ordinal);
+		for (const step of steps) {
+			if (Array.isArray(step)) taken.push((await call(...step)).taken);
+			else step();
 		}
 		return taken;
 	}
-	return { rootId, seed, notes, call, callOf, endNode, ordinals };
+	return { seed, notes, begin, beginNode, retry, write, call, ordinals };
 }
 
 const FAILS = { fails: true };
 
 describe('an identical write', () => {
 	it('is a repeat where Retry On Fail goes back to its item', async () => {
-		const aTry: Array<[string, object]> = [
-			['A', { item: 0 }],
-			['A', { item: 1, ...FAILS }],
-		];
-		const { ordinals } = useRoot();
+		const aTry: Step[] = [['A'], ['A', { item: 1, ...FAILS }]];
 
-		expect(await ordinals(...(aTry as []), ...(aTry as []), ['A', { item: 2 }])).toEqual([
-			0, 1, 0, 1, 2,
-		]);
+		expect(await useRoot().ordinals(...aTry, ...aTry, ['A', { item: 2 }])).toEqual([0, 1, 0, 1, 2]);
+	});
+
+	it('is new for the item after a failed one, and a repeat once the caller goes back', async () => {
+		const aTry: Step[] = [
+			['A', FAILS],
+			['A', { item: 1 }],
+		];
+
+		expect(await useRoot().ordinals(...aTry, ...aTry)).toEqual([0, 1, 0, 1]);
+	});
+
+	it('is a repeat where only a call that wrote nothing shows that the caller went back', async () => {
+		const { ordinals, begin } = useRoot();
+
+		expect(await ordinals(['A'], () => begin(), ['A', { item: 1 }])).toEqual([0, 0]);
 	});
 
 	it('is new in the loop pass after a failed call, and a repeat in that pass', async () => {
-		const { ordinals, endNode } = useRoot();
+		const { ordinals, beginNode } = useRoot();
 
-		expect(await ordinals(['A', FAILS], endNode, ['A', FAILS], ['A'])).toEqual([0, 1, 1]);
+		expect(await ordinals(['A', FAILS], beginNode, ['A', FAILS], ['A'])).toEqual([0, 1, 1]);
 	});
 
 	it('is a repeat after a try that ended before it got that far', async () => {
@@ -102,25 +153,45 @@ describe('an identical write', () => {
 		expect(await useRoot().ordinals(['A', unwaited], ['A', unwaited])).toEqual([0, 1]);
 	});
 
-	it("is a repeat in an AI agent's call only after a failed one", async () => {
-		const { ordinals, endNode } = useRoot();
-		const tool = () => endNode('@n8n/n8n-nodes-langchain.toolWorkflow');
+	it.each(['first', 'last'])(
+		'is a repeat under a retried caller, whose first try writes %s',
+		async (order) => {
+			const { ordinals, begin } = useRoot();
+			const steps = [begin(), begin()].map((within): Step => ['A', { within, isWaiting: false }]);
 
-		expect(await ordinals(['A'], tool, ['A', FAILS], tool, ['A'])).toEqual([0, 1, 1]);
+			expect(await ordinals(...(order === 'first' ? steps : steps.reverse()))).toEqual([0, 0]);
+		},
+	);
+
+	it.each([true, false])(
+		'is new in calls that resume in any order (begun here: %s)',
+		async (isHeard) => {
+			const { begin, write } = useRoot();
+			const [one, two] = [0, 1].map((item) => ({ ...begin({ item, isHeard }), hasRunNodes: true }));
+
+			expect([(await write(two, 'A')).taken, (await write(one, 'A')).taken]).toEqual([0, 1]);
+		},
+	);
+
+	it("is a repeat in an AI agent's call only after a failed one", async () => {
+		const { ordinals, beginNode } = useRoot();
+		const tool = () => beginNode('@n8n/n8n-nodes-langchain.toolWorkflow');
+		const [works, fails] = [false, true].map((each): Step => ['A', { item: null, fails: each }]);
+
+		expect(await ordinals(tool, works, tool, fails, tool, works)).toEqual([0, 1, 1]);
 	});
 
 	it('is judged by its own caller where two callers run side by side', async () => {
-		const { ordinals, callOf, rootId } = useRoot();
-		const [one, two] = [0, 1].map((item) => ({ within: callOf(rootId, item, false) }));
-		const steps = ['A', { ...one, ...FAILS }] as [string, never];
+		const { ordinals, begin } = useRoot();
+		const [one, two] = [0, 1].map((item) => ({ within: begin({ item, isWaiting: false }) }));
 
-		expect(await ordinals(steps, ['A', two], steps)).toEqual([0, 1, 0]);
+		expect(await ordinals(['A', one], ['A', two], ['A', one])).toEqual([0, 1, 0]);
 	});
 
 	it('is told from that of another execution with the same seed, unless that is its retry', async () => {
 		const seed = randomUUID();
 		const ordinalUnder = async (hasRunNodes: boolean) => {
-			const origin = { isUnique: false, callers: [{ hasRunNodes, finishedCalls: [] }] };
+			const origin = { isUnique: false, callers: [{ hasRunNodes }] };
 			return (await useRoot({ seed, origin }).call('A')).ordinal;
 		};
 
@@ -137,73 +208,136 @@ it('sends an update again that a new one has undone in the same retry', async ()
 	]);
 });
 
-it.each([
-	['does not retry', [CALLING], 1],
-	['retries, and stops at a failure', [RETRYING], 0],
-	['retries, and goes on', [{ ...RETRYING, onError: 'continueErrorOutput' }], 'in doubt'],
-	['cannot be read', undefined, 'in doubt'],
-])("where n8n does not show a call's item, and the caller %s", async (_, nodes, expected) => {
-	const { ordinals } = useRoot({ host: { nodesOf: async () => nodes } });
-
-	expect(await ordinals(['A', { item: null, ...FAILS }], ['A', { item: null }])).toEqual([
-		0,
-		expected,
-	]);
-});
-
-describe("where n8n's events cannot be heard", () => {
-	const deaf = () => useRoot({ host: { hearsEvents: () => false } });
-
-	it('an identical create is in doubt', async () => {
-		expect(await deaf().ordinals(['A'], ['A'])).toEqual([0, 'in doubt']);
-	});
-
+describe.each([
+	["does not show a call's item", { item: null }],
+	['does not tell that a call begins', { isHeard: false }],
+])('where n8n %s', (_, hidden) => {
 	it.each([
-		['a different row', 'B', {}, 0],
-		['the next item', 'A', { item: 1 }, 1],
-		['an update', 'A', { record: 'patient' }, 1],
-		["a row with a user's key", 'A', { mayGoTwice: true }, 1],
-	])('%s goes on', async (_, content, write, ordinal) => {
-		expect(await deaf().ordinals(['A'], [content, write])).toEqual([0, ordinal]);
+		['an identical create is in doubt', 'A', {}, 'in doubt'],
+		['a different row goes on', 'B', {}, 0],
+		['an update goes on', 'A', { record: 'patient' }, 1],
+		["a row with a user's key goes on", 'A', { mayGoTwice: true }, 1],
+		['a call that is not waited for goes on', 'A', { isWaiting: false }, 1],
+	])('%s', async (__, content, write, taken) => {
+		const options = { ...hidden, ...write };
+
+		expect(await useRoot().ordinals(['A', options], [content, options])).toEqual([0, taken]);
 	});
 
 	it('a row goes on whose twin was not stored', async () => {
-		const { call } = deaf();
-		(await call('A')).row.sent = false;
+		const { call } = useRoot();
+		(await call('A', hidden)).row.sent = false;
 
-		expect((await call('A')).row.isInDoubt).toBeUndefined();
+		expect((await call('A', hidden)).row.isInDoubt).toBeUndefined();
 	});
 });
 
-describe('"Retry execution", after calls that n8n did not save,', () => {
-	const retryOf = (seed: string, finishedCalls: string[], host = {}) =>
-		useRoot({ seed, host, origin: { callers: [{ hasRunNodes: true, finishedCalls }] } });
+describe('"Retry execution" on a sub-workflow itself', () => {
+	it("repeats what the caller's own retry has written", async () => {
+		const { begin, call, retry, write } = useRoot();
+		const failed = begin();
+		await call('A');
 
-	it('counts on from their notes, which hold only hashes and counts', async () => {
-		const { call, endNode, notes, seed } = useRoot();
-		const { id } = await call('A');
-		endNode();
-		await call('A', FAILS);
-
-		expect((await retryOf(seed, [id], { notes }).call('A')).ordinal).toBe(1);
-		expect((await notes.read('sub-workflow writes'))[0]).toMatchObject({
-			key: `${id} A`,
-			text: '1',
-		});
+		expect((await write(retry(failed), 'A')).taken).toBe(0);
 	});
 
-	it.each([
-		[{ status: 201, body: {}, isReplay: true }, true],
-		[new Failure('Reused', '', { code: 'idempotency_key_reused' }), true],
-		[{ status: 201, body: {} }, false],
-	])('with no notes, takes %j for doubt: %s', async (answer, isRefused) => {
-		const { row } = await retryOf(randomUUID(), ['forgotten']).call('A');
-		const outcome = await new ItemWrite(row, '', []).send(async () => {
-			if (answer instanceof Failure) throw answer;
-			return answer;
-		});
+	it('is new beside an identical row, and repeats its own earlier retry', async () => {
+		const { begin, call, retry, write } = useRoot();
+		const failed = begin();
+		await call('A', { item: 1 });
 
-		expect(String(outcome).includes('cannot be told from a retry')).toBe(isRefused);
+		expect((await write(retry(failed), 'A')).taken).toBe(1);
+		expect((await write(retry(failed), 'A')).taken).toBe(1);
+	});
+
+	it('counts on where it retries a retry, and repeats both from the first again', async () => {
+		const { begin, retry, write } = useRoot();
+		const failed = begin();
+		const [second, again] = [retry(failed), retry(failed)];
+		const taken = [];
+		for (const [own, least] of [
+			[second, 0],
+			[retry(second), 1],
+			[again, 0],
+			[again, 1],
+		] as const) {
+			taken.push((await write(own, 'A', { least })).taken);
+		}
+
+		expect(taken).toEqual([0, 1, 0, 1]);
+	});
+
+	it('repeats the calls that its failed node had made', async () => {
+		const { begin, ordinals, retry } = useRoot();
+		const failed = begin();
+		const within = retry(failed);
+
+		expect(
+			await ordinals(['A', { within: failed }], ['A', { within }], ['A', { within, item: 1 }]),
+		).toEqual([0, 0, 1]);
+	});
+
+	it('is in doubt, in another process, only where another call has sent the same', async () => {
+		const { begin, call, retry, write } = useRoot();
+		const stray = retry(begin({ isHeard: false }));
+		await call('A');
+
+		expect((await write(stray, 'A')).taken).toBe('in doubt');
+		expect((await write(stray, 'B')).taken).toBe(0);
+	});
+});
+
+describe('"Retry execution", after calls that n8n did not save or name,', () => {
+	afterEach(() => jest.useRealTimers());
+
+	async function retryOf(seed: string, task: object, host = {}) {
+		const data = { resultData: { runData: { Call: [task] } } };
+		const saved = await executionReader({ getExecutionDataById: async () => data } as never)('1');
+		return useRoot({ seed, host, origin: { callers: [saved] } });
+	}
+	const naming = (executionId: string) => ({ metadata: { subExecution: { executionId } } });
+	const FIRST_SECOND = { startTime: 0, executionTime: 1000 };
+	const NO_ITEMS = { ...FIRST_SECOND, metadata: { subExecutionsCount: 1 } };
+
+	it.each([
+		['an unsaved call', naming],
+		['a call that gave no items', () => NO_ITEMS],
+		["a tool's call", () => ({ ...FIRST_SECOND, inputOverride: { ai_tool: [] } })],
+	])('counts on from the notes of %s, and not those of the failed one', async (_, taskOf) => {
+		jest.useFakeTimers({ now: 500 });
+		const { call, beginNode, notes, seed } = useRoot();
+		const { id } = await call('A');
+		jest.advanceTimersByTime(1000);
+		beginNode();
+		await call('A', FAILS);
+		const retried = await retryOf(seed, taskOf(id), { notes });
+
+		expect((await retried.call('A')).ordinal).toBe(1);
+		expect((await retried.call('B', { item: 1 })).row.mayShareKey).toBe(false);
+	});
+
+	it("does not count another execution's calls of the same moment", async () => {
+		jest.useFakeTimers({ now: 500 });
+		const { call, notes } = useRoot();
+		await call('A');
+
+		expect((await (await retryOf(randomUUID(), NO_ITEMS, { notes })).call('A')).ordinal).toBe(0);
+	});
+
+	describe.each([naming('forgotten'), NO_ITEMS])('with no notes of %j', (task) => {
+		it.each([
+			[{ status: 201, body: {}, isReplay: true }, true],
+			[new Failure('Reused', '', { code: 'idempotency_key_reused' }), true],
+			[{ status: 201, body: {} }, false],
+		])('takes %j for doubt: %s', async (answer, isRefused) => {
+			const { row } = await (await retryOf(randomUUID(), task)).call('A');
+			const outcome = await new ItemWrite(row, '', []).send(async () => {
+				if (answer instanceof Failure) throw answer;
+				return answer;
+			});
+
+			expect(String(outcome).includes('cannot be told from a retry')).toBe(isRefused);
+		});
 	});
 });
 

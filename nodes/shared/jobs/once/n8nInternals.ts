@@ -1,4 +1,4 @@
-import type { IExecuteFunctions, IRunExecutionData } from 'n8n-workflow';
+import type { IExecuteFunctions, IRunExecutionData, ITaskData } from 'n8n-workflow';
 
 import { askN8n, Failure, settle } from '../../api/failure';
 import { hostService } from '../../coordination/host';
@@ -15,16 +15,24 @@ export interface Start {
 	hasParent: boolean;
 }
 
+/** When a node ran. */
+interface CallingSpan {
+	from: number;
+	to: number;
+	/** n8n has counted more calls than it names. */
+	isCertain: boolean;
+}
+
 /** What n8n had saved of an execution when it began, resumed or ended. */
 export interface SavedExecution {
 	caller?: { executionId: string; workflowId: string; start?: Start; isWaiting: boolean };
-	/** The caller's item that it was called for. The record loses that once a node is saved. */
-	callerItem?: number;
 	/** Random, and the same in a retry. Only n8n 2 has one. */
 	token?: string;
 	hasRunNodes: boolean;
 	/** The executions of the sub-workflows that its finished nodes called. */
 	finishedCalls: string[];
+	/** The node runs that may have made calls besides those, since a call is named only on its items. */
+	unnamedCalls: CallingSpan[];
 	/** What each of its nodes keeps in its context. */
 	nodeContexts: NonNullable<IRunExecutionData['executionData']>['contextData'];
 }
@@ -63,10 +71,23 @@ export function startOf(context: IExecuteFunctions): Start | undefined {
 	return toStart(context.getExecutionContext?.());
 }
 
-function toSavedExecution(data: IRunExecutionData): SavedExecution {
+function namedCallsOf(task: ITaskData): string[] {
+	const named = [task, ...(task.data?.main ?? []).flat()];
+	return [...new Set(named.flatMap((each) => each?.metadata?.subExecution?.executionId ?? []))];
+}
+
+function unnamedCallsOf(task: ITaskData): CallingSpan[] {
+	const { startTime: from, executionTime, metadata, error, data, inputOverride } = task;
+	const named = namedCallsOf(task).length;
+	const isCertain = named < (metadata?.subExecutionsCount ?? 0);
+	const isTool = Boolean(data?.ai_tool ?? inputOverride?.ai_tool);
+	const mayHide = isCertain || error !== undefined || (isTool && named === 0);
+	return mayHide ? [{ from, to: from + executionTime, isCertain }] : [];
+}
+
+export function toSavedExecution(data: IRunExecutionData): SavedExecution {
 	const { parentExecution: parent, executionData, resultData } = data;
-	const tasks = Object.values(resultData?.runData ?? {});
-	const [link] = [executionData?.nodeExecutionStack[0]?.data.main?.[0]?.[0]?.pairedItem].flat();
+	const tasks = Object.values(resultData?.runData ?? {}).flat();
 	return {
 		caller: parent && {
 			executionId: parent.executionId,
@@ -74,28 +95,31 @@ function toSavedExecution(data: IRunExecutionData): SavedExecution {
 			start: toStart(parent.executionContext),
 			isWaiting: parent.shouldResume !== false,
 		},
-		callerItem: tasks.length > 0 ? undefined : typeof link === 'object' ? link.item : link,
 		token: data.resumeToken,
-		hasRunNodes: tasks.length > 0,
-		finishedCalls: tasks
-			.flat()
-			.flatMap((task) => [task, ...(task.data?.main ?? []).flat()])
-			.flatMap((each) => each?.metadata?.subExecution?.executionId ?? []),
+		hasRunNodes: Object.keys(resultData?.runData ?? {}).length > 0,
+		finishedCalls: tasks.flatMap(namedCallsOf),
+		unnamedCalls: tasks.flatMap(unnamedCallsOf),
 		nodeContexts: executionData?.contextData ?? {},
 	};
 }
 
+/** The first try, and each retry from there to this execution. */
+export async function triesUpTo(executionId: string): Promise<string[] | undefined> {
+	const tries = await settle(async () => {
+		const executions = hostService('@n8n/db', 'ExecutionRepository') as ExecutionRepository;
+		const upTo = async (id: string): Promise<string[]> => {
+			const retryOf = (await executions.findSingleExecution(id))?.retryOf;
+			return retryOf ? [...(await upTo(String(retryOf))), id] : [id];
+		};
+		return await upTo(executionId);
+	});
+	return tries instanceof Failure ? undefined : tries;
+}
+
 /** The execution that this retry goes back to, through any retries between them. */
 export async function firstTryOf(retryId: string): Promise<string | undefined> {
-	const first = await settle(async () => {
-		const executions = hostService('@n8n/db', 'ExecutionRepository') as ExecutionRepository;
-		const earlier = async (id: string): Promise<string> => {
-			const retryOf = (await executions.findSingleExecution(id))?.retryOf;
-			return retryOf ? await earlier(String(retryOf)) : id;
-		};
-		return await earlier(retryId);
-	});
-	return first instanceof Failure || first === retryId ? undefined : first;
+	const [first] = (await triesUpTo(retryId)) ?? [];
+	return first === retryId ? undefined : first;
 }
 
 export function executionReader(context: IExecuteFunctions): ReadExecution {

@@ -1,6 +1,7 @@
 import type { IExecuteFunctions } from 'n8n-workflow';
 
 import { digest } from '../../values/digest';
+import { recent } from '../../values/recent';
 import type { SavedExecution, Start } from './n8nInternals';
 import { executionReader, firstTryOf, startOf } from './n8nInternals';
 
@@ -8,8 +9,8 @@ import { executionReader, firstTryOf, startOf } from './n8nInternals';
 export interface SubCall {
 	executionId: string;
 	caller: { executionId: string; workflowId: string; isWaiting: boolean };
-	/** The caller's item that it was made for, where n8n's record still shows that. */
-	callerItem?: number;
+	/** n8n has saved nodes of it: it has waited or ended, is a retry, or saves its progress. */
+	hasRunNodes: boolean;
 }
 
 /** Where an execution comes from, as n8n's own records tell it. */
@@ -26,6 +27,15 @@ export interface Origin {
 	calls: SubCall[];
 	/** What n8n had saved of each caller when it began or resumed, from the root down. */
 	callers: Array<SavedExecution | undefined>;
+}
+
+const MAX_CALLERS = 10_000;
+
+/** n8n may delete a caller as it ends, while a sub-workflow that it did not wait for has yet to write. */
+const lastSeen = recent<SavedExecution>({ max: MAX_CALLERS });
+
+export function rememberExecution(id: string, saved: SavedExecution): void {
+	lastSeen.set(id, { ...saved, finishedCalls: [], unnamedCalls: [], nodeContexts: {} });
 }
 
 /** n8n names the failed execution as an error workflow's parent, yet each failure is new work. */
@@ -48,9 +58,10 @@ export async function readOrigin(context: IExecuteFunctions): Promise<Origin> {
 	let start = startOf(context);
 	let saved = await read(rootId);
 	while (saved?.caller?.start && !handlesError(start?.mode)) {
-		calls.unshift({ executionId: rootId, caller: saved.caller, callerItem: saved.callerItem });
+		calls.unshift({ executionId: rootId, caller: saved.caller, hasRunNodes: saved.hasRunNodes });
 		({ executionId: rootId, workflowId, start } = saved.caller);
-		saved = await read(rootId);
+		saved = (await read(rootId)) ?? lastSeen.get(rootId);
+		if (saved) rememberExecution(rootId, saved);
 		callers.unshift(saved);
 	}
 

@@ -1,12 +1,11 @@
 import type { IExecuteFunctions } from 'n8n-workflow';
 
 import { hostCoordination } from '../../../coordination';
-import { savedNodes } from '../../../testRuns/n8nInternals';
 import { recent } from '../../../values/recent';
-import { executionReader } from '../n8nInternals';
+import { executionReader, triesUpTo } from '../n8nInternals';
 import type { Origin } from '../origin';
 import type { SavedWrite } from '../saved';
-import { callingRunOf, hearsEvents } from './n8nEvents';
+import { callerName } from './finishedCalls';
 import { noteCount } from './notedCounts';
 import type { Host } from './rootRun';
 import { RootRun } from './rootRun';
@@ -39,17 +38,21 @@ const writes = recent<SavedWrite>({ max: MAX_WRITES, ttl: KEEP_WRITES_MS });
 
 export function hostOf(context: IExecuteFunctions): Host {
 	const { notes } = hostCoordination();
-	return { read: executionReader(context), notes, callingRunOf, hearsEvents, nodesOf: savedNodes };
+	return { read: executionReader(context), notes, triesUpTo };
 }
 
 export async function enterSubWorkflow(origin: Origin, host: Host): Promise<SubWorkflow> {
-	const { seed, rootId, calls } = origin;
-	const rootRun = await RootRun.enter(origin, host);
+	const { seed, rootId } = origin;
+	const rootRun = RootRun.of(origin);
+	const path = await rootRun.enter(origin, host);
 	return {
 		async identify({ content, record, least, ...write }) {
 			const mayGoTwice = write.mayGoTwice || record !== undefined;
-			const { ordinal, isInDoubt } = rootRun.place({ content, record, least, mayGoTwice }, calls);
-			await noteCount(host.notes, calls, content, ordinal + 1);
+			const { ordinal, isInDoubt } = rootRun.place({ content, record, least, mayGoTwice }, path);
+			for (const { firstId: callId, at: calledAt, caller: from } of path) {
+				const caller = callerName(seed, from.workflowId);
+				await noteCount(host.notes, { callId, caller, calledAt, content, count: ordinal + 1 });
+			}
 
 			const identity = [seed, content, ordinal];
 			// An update must never be taken for a forgotten one that a later update has undone.

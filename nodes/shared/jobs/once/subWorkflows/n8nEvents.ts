@@ -1,76 +1,93 @@
-import type { IRun } from 'n8n-workflow';
+import type { IRun, IRunExecutionData, IWorkflowExecutionDataProcess } from 'n8n-workflow';
 
 import { hostService } from '../../../coordination/host';
-import { recent } from '../../../values/recent';
-import { isToolType } from '../n8nInternals';
+import type { SavedExecution } from '../n8nInternals';
+import { isToolType, toSavedExecution } from '../n8nInternals';
 
 // Every private detail of n8n's own events that writing once relies on is read here, and nowhere
-// else. A sub-workflow runs in its caller's process, so this process hears all that the caller does.
+// else. A sub-workflow begins in its caller's process, so this process hears all that the caller does.
 // `test/e2e/repeats.test.ts` checks these details on both n8n versions.
 
-/** The run of the node that an execution is busy with. Its retries are part of it. */
-export interface CallingRun {
-	failedCalls: number;
-	/** It is an AI agent's, which may call a sub-workflow any number of times for one item. */
-	usesTools: boolean;
+export interface CallBegun {
+	executionId: string;
+	caller: { executionId: string; isWaiting: boolean };
+	/** The caller's item that it is made for. An AI tool's call has none. */
+	item?: number;
 }
 
-interface NodeEnded {
+interface Listener {
+	onNodeBegun(executionId: string, isAi: boolean): void;
+	onCallBegun(call: CallBegun, saved: SavedExecution): void;
+	onCallFailed(executionId: string): void;
+}
+
+interface N8nEvent {
 	executionId: string;
 	nodeType?: string;
+	runData?: IRun;
 }
 
 interface EventService {
-	on(event: 'node-post-execute', listener: (event: NodeEnded) => void): void;
-	on(event: 'workflow-post-execute', listener: (event: { runData?: IRun }) => void): void;
+	on(name: string, listener: (event: N8nEvent) => void): void;
+}
+
+interface ActiveExecutions {
+	getExecutionOrFail(id: string): { executionData: IWorkflowExecutionDataProcess };
 }
 
 const AI_NODES = '@n8n/n8n-nodes-langchain.';
-const MAX_CALLERS = 10_000;
 
-const runs = recent<CallingRun>({ max: MAX_CALLERS });
-const heard = { node: false, execution: false };
-let isListening = false;
-
-function onNodeEnded({ executionId, nodeType = '' }: NodeEnded): void {
-	heard.node ||= typeof executionId === 'string';
-	const run = runs.get(executionId);
-	if (!run) return;
-	// An agent's model and tools end many times within its one run.
-	if (nodeType.startsWith(AI_NODES) || isToolType(nodeType)) run.usesTools = true;
-	else runs.delete(executionId);
-}
-
-function onExecutionEnded({ runData }: { runData?: IRun }): void {
-	const { parentExecution, resultData } = runData?.data ?? {};
-	if (!parentExecution || !resultData) return;
-	heard.execution = true;
-	const run = runs.get(parentExecution.executionId);
-	const last = resultData.runData?.[resultData.lastNodeExecuted ?? '']?.at(-1);
-	// n8n retries a node that throws, and also one whose first item holds an error.
-	if (run && (resultData.error || last?.data?.main?.[0]?.[0]?.json?.error)) run.failedCalls++;
-}
-
-function listen(): void {
+/** A listener that threw would fail somebody's execution. What goes unheard leads to doubt instead. */
+function quietly(work: () => void): void {
 	try {
-		const events = hostService('../dist/events/event.service', 'EventService') as EventService;
-		events.on('node-post-execute', onNodeEnded);
-		events.on('workflow-post-execute', onExecutionEnded);
+		work();
 	} catch {
-		// Nothing is ever heard, which `hearsEvents` reports.
+		return;
 	}
 }
 
-/** The same object until that node run ends. Listening begins with the first question. */
-export function callingRunOf(executionId: string): CallingRun {
-	if (!isListening) listen();
-	isListening = true;
-	const run = runs.get(executionId) ?? { failedCalls: 0, usesTools: false };
-	runs.set(executionId, run);
-	return run;
+/** Nothing for an execution that is no sub-workflow, or that resumes. */
+function dataOfNewCall(executionId: string): IRunExecutionData | undefined {
+	const active = hostService('../dist/active-executions', 'ActiveExecutions') as ActiveExecutions;
+	const { executionMode, executionData: data } =
+		active.getExecutionOrFail(executionId).executionData;
+	return executionMode === 'integrated' && !data?.resultData.lastNodeExecuted ? data : undefined;
 }
 
-/** Once a sub-workflow that asked has ended, false means that this n8n tells its events otherwise. */
-export function hearsEvents(): boolean {
-	return heard.node && heard.execution;
+/** n8n overwrites this link as the first node runs, so no saved node has it. */
+function callerItemIn({ executionData }: IRunExecutionData): number | undefined {
+	const [link] = [executionData?.nodeExecutionStack[0]?.data.main?.[0]?.[0]?.pairedItem].flat();
+	return typeof link === 'object' ? link.item : link;
+}
+
+/** As an AI tool sees it, which also fails when it is given no item. */
+function hasFailed({ data: { resultData } }: IRun): boolean {
+	const last = resultData.runData[resultData.lastNodeExecuted ?? '']?.at(-1);
+	const first = last?.data?.main?.[0]?.[0];
+	return Boolean(resultData.error ?? (!first || first.json.error));
+}
+
+/** Gives a way to ask whether this n8n tells when a node begins. */
+export function listenToN8n(listener: Listener): () => boolean {
+	let hearsNodes = false;
+	const on = (name: string, handle: (event: N8nEvent) => void): void =>
+		quietly(() => {
+			const events = hostService('../dist/events/event.service', 'EventService') as EventService;
+			events.on(name, (event) => quietly(() => handle(event)));
+		});
+
+	on('node-pre-execute', ({ executionId, nodeType = '' }) => {
+		hearsNodes ||= typeof executionId === 'string';
+		listener.onNodeBegun(executionId, nodeType.startsWith(AI_NODES) || isToolType(nodeType));
+	});
+	on('workflow-pre-execute', ({ executionId }) => {
+		const data = dataOfNewCall(executionId);
+		const saved = data && toSavedExecution(data);
+		if (!data || !saved?.caller) return;
+		listener.onCallBegun({ executionId, caller: saved.caller, item: callerItemIn(data) }, saved);
+	});
+	on('workflow-post-execute', ({ executionId, runData }) => {
+		if (runData && hasFailed(runData)) listener.onCallFailed(executionId);
+	});
+	return () => hearsNodes;
 }
