@@ -1,7 +1,7 @@
 import { SEED } from '../../sandbox/clinic';
 import { FORBIDDEN } from '../support/mishaps';
 import { byId, rowsOf, step, taskStep } from '../support/steps';
-import { node, STEP } from './support';
+import { node, STEP, until } from './support';
 import type { QueueMode } from './support/queueMode';
 import { startQueueMode, WORKERS } from './support/queueMode';
 import { contents, inALoop, RETRY_ON_FAIL, TASKS, tasksFor, useJobs } from './support/retries';
@@ -48,6 +48,23 @@ it('a worker tells the retries of a failing sub-workflow from the next pass of a
 	(await (await webhook([call], inALoop)).run(Array(2).fill({ index: 1 }))).succeeded();
 
 	expect(contents(opened)).toHaveLength(2);
+});
+
+it('writes or refuses each identical row whose call resumes after a long wait', async () => {
+	const opened = await practice();
+	const wait = node('wait', { amount: 66, unit: 'seconds' }, { webhookId: 'long-wait' });
+	const call = await calling('each', [wait, opened.nodeOf(taskStep())]);
+	const calls = () => queue.main.executions({ id: call.parameters.workflowId } as never);
+	const running = (await webhook([call])).run(Array(3).fill({ index: 1 }));
+	const ended = async () => (await calls()).filter(({ status }) => /success|error/.test(status));
+	await Promise.allSettled([
+		running,
+		until('three calls', async () => (await ended()).length === 3, 200_000),
+	]);
+
+	const refusals = (await ended()).flatMap(({ error }) => error?.message ?? []);
+	expect(refusals.filter((message) => !message.includes('cannot be told'))).toEqual([]);
+	expect(contents(opened).length + refusals.length).toBe(3);
 });
 
 it("another worker's retry of a failed sub-workflow writes its row, unless the caller has", async () => {

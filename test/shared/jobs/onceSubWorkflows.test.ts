@@ -357,3 +357,20 @@ it('lets go of a reply within a day, though nothing else runs', async () => {
 		jest.useRealTimers();
 	}
 });
+
+it.each([
+	['its root is a first try', (id: string) => [id], true],
+	['its root is a retry', (id: string) => (id === 'retried' ? ['first', id] : [id]), false],
+])(
+	'doubts a known key in a call that has resumed from elsewhere, where %s',
+	async (_, tries, isInDoubt) => {
+		const { begin, write } = useRoot({
+			host: { triesUpTo: async (id) => tries(id) },
+			origin: { rootId: 'retried' },
+		});
+		const resumed = { ...begin({ isHeard: false }), hasRunNodes: true };
+
+		expect((await write(resumed, 'A')).row.mayShareKey).toBe(isInDoubt);
+		expect((await write(begin({ item: 1 }), 'B')).row.mayShareKey).toBe(false);
+	},
+);

@@ -1,10 +1,12 @@
 import type { IExecuteFunctions } from 'n8n-workflow';
 
 import { hostCoordination } from '../../../coordination';
+import { isQueueMode } from '../../../coordination/host';
 import { recent } from '../../../values/recent';
 import { executionReader, triesUpTo } from '../n8nInternals';
-import type { Origin } from '../origin';
+import type { Origin, SubCall } from '../origin';
 import type { SavedWrite } from '../saved';
+import type { PlacedCall } from './calls';
 import { callerName } from './finishedCalls';
 import { noteCount } from './notedCounts';
 import type { Host } from './rootRun';
@@ -38,13 +40,25 @@ const writes = recent<SavedWrite>({ max: MAX_WRITES, ttl: KEEP_WRITES_MS });
 
 export function hostOf(context: IExecuteFunctions): Host {
 	const { notes } = hostCoordination();
-	return { read: executionReader(context), notes, triesUpTo };
+	return { read: executionReader(context), notes, isQueueMode: isQueueMode(), triesUpTo };
+}
+
+/** n8n takes an execution out of its process only for a longer wait than this. */
+const LONG_WAIT_MS = 60_000;
+
+/** The other calls of its run may then have resumed elsewhere, and been counted there. */
+function mayHaveResumed(call: SubCall & PlacedCall, host: Host): boolean {
+	if (!call.hasRunNodes || call.firstId !== call.executionId) return false;
+	return call.at === undefined || (host.isQueueMode && Date.now() - call.at > LONG_WAIT_MS);
 }
 
 export async function enterSubWorkflow(origin: Origin, host: Host): Promise<SubWorkflow> {
 	const { seed, rootId } = origin;
 	const rootRun = RootRun.of(origin);
 	const path = await rootRun.enter(origin, host);
+	// In a root's first try, a key that the API already knows is another call's.
+	const isCountedApart =
+		path.some((call) => mayHaveResumed(call, host)) && (await host.triesUpTo(rootId))?.length === 1;
 	return {
 		async identify({ content, record, least, ...write }) {
 			const mayGoTwice = write.mayGoTwice || record !== undefined;
@@ -61,7 +75,8 @@ export async function enterSubWorkflow(origin: Origin, host: Host): Promise<SubW
 			if (isInDoubt && (!known || known.sent)) return { ordinal, row: { identity, isInDoubt } };
 			if (known) return { ordinal, row: known };
 
-			const row = { identity, mayShareKey: rootRun.hasUnknownWrites && !mayGoTwice };
+			const mayShareKey = (rootRun.hasUnknownWrites || isCountedApart) && !mayGoTwice;
+			const row = { identity, mayShareKey };
 			writes.set(identity.join(), row);
 			return { ordinal, row };
 		},

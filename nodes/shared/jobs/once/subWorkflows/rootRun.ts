@@ -11,6 +11,7 @@ import { FinishedCalls } from './finishedCalls';
 export interface Host {
 	read: ReadExecution;
 	notes: Notes;
+	isQueueMode: boolean;
 	triesUpTo: (executionId: string) => Promise<string[] | undefined>;
 }
 
