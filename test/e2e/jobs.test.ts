@@ -98,7 +98,10 @@ it('stores 1,000 results in 10 writes under the real limits, each linked to its 
 	expect(execution.succeeded().items(STEP)).toMatchObject(
 		rows.map(({ fileName }, item) => ({ json: { title: fileName }, pairedItem: { item } })),
 	);
-	expect(clinic.requests.filter(({ path }) => path.startsWith('/v1/'))).toHaveLength(10);
+	const sent = clinic.requests.filter(
+		({ path }) => path.startsWith('/v1/') && path !== '/v1/token',
+	);
+	expect(sent).toHaveLength(10);
 });
 
 it('waits for a report, and gives its file', async () => {
