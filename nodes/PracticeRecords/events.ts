@@ -1,6 +1,6 @@
 import { DAY_MS } from '../shared/api/windows';
 import { filters, simplify } from '../shared/fields/common';
-import { hasAbnormalItem } from '../shared/model/abnormal';
+import { mayBeAbnormal } from '../shared/model/abnormal';
 import { API } from '../shared/model/api';
 import type { Letter, TestResult } from '../shared/model/records/documents';
 import type { Subscription } from '../shared/triggers/event';
@@ -23,7 +23,7 @@ export const testResultCreated = triggerEvent({
 			type: 'boolean',
 			default: true,
 			description:
-				'Whether to fire only for results with an item that is marked abnormal, or is unmarked and outside its range, at once or within 6 days',
+				'Whether to leave out results that are known to be normal. One that cannot be judged, such as a file, fires. A pending item is watched for 6 days.',
 		}),
 		triggerOptions(),
 	],
@@ -41,7 +41,7 @@ export const testResultCreated = triggerEvent({
 		),
 		rule: happens((result) => ({
 			at: timeOf(result.created_at),
-			isAwaited: settings.onlyAbnormal && !hasAbnormalItem(result),
+			isAwaited: settings.onlyAbnormal && !mayBeAbnormal(result),
 		})),
 		simplify: simplifyTestResult,
 	}),

@@ -13,6 +13,16 @@ function optOutOf({ isOptedOutOfSms, consentsToSms }: Partial<PatientValues>): b
 	throw new InvalidValue('says both yes and no to text messages', 'Correct one of the two cells.');
 }
 
+function firstLineOf({
+	building,
+	houseNumber,
+	addressLine1,
+}: Partial<PatientValues>): string | undefined {
+	const isNumber = /^\d\S*$/.test(houseNumber ?? '');
+	const street = [houseNumber, addressLine1].filter(Boolean).join(isNumber ? ' ' : ', ');
+	return [building, street].filter(Boolean).join(', ') || undefined;
+}
+
 export function detailsOf(values: Partial<PatientValues>): Details {
 	// Reminders go to the mobile, under whichever heading the sheet has it.
 	const isUnderPhone = !values.mobile && values.phone && isUkMobile(values.phone);
@@ -27,7 +37,7 @@ export function detailsOf(values: Partial<PatientValues>): Details {
 		mobile_country_dial_code: mobile?.country,
 		phone: phone?.national,
 		phone_country_dial_code: phone?.country,
-		address_line_1: values.addressLine1,
+		address_line_1: firstLineOf(values),
 		address_line_2: values.addressLine2,
 		city: values.city,
 		county: values.county,

@@ -1,12 +1,13 @@
 import { sexChoices } from '../../shared/fields/contact';
-import type { Layout } from '../../shared/sheets/layout';
-import { personal } from '../../shared/sheets/layout';
+import type { Column, Layout } from '../../shared/sheets/layout';
+import { about } from '../../shared/sheets/layout';
 import type { PatientCells } from '../../shared/sheets/patientColumns';
-import { patientColumns } from '../../shared/sheets/patientColumns';
+import { patientColumns, PERSONAL } from '../../shared/sheets/patientColumns';
+import { goneColumn } from '../../shared/sheets/stateColumns';
 import { parseBoolean, parseKnownChoice } from '../../shared/values/choices';
 import { parseCountry } from '../../shared/values/countries';
 import type { Phone } from '../../shared/values/phones';
-import { parsePhone } from '../../shared/values/phones';
+import { parsePhoneOfResident } from '../../shared/values/phones';
 import { parseLine } from '../../shared/values/text';
 
 export interface PatientValues extends PatientCells {
@@ -14,6 +15,8 @@ export interface PatientValues extends PatientCells {
 	sex: string;
 	mobile: Phone;
 	phone: Phone;
+	building: string;
+	houseNumber: string;
 	addressLine1: string;
 	addressLine2: string;
 	city: string;
@@ -22,6 +25,7 @@ export interface PatientValues extends PatientCells {
 	countryCode: string;
 	isOptedOutOfSms: boolean;
 	consentsToSms: boolean;
+	isGone: boolean;
 }
 
 /** As the NHS codes it: 0 and 9 are "not known" and "not specified". */
@@ -38,87 +42,147 @@ function parseAddressLine(text: string): string {
 		.join(', ');
 }
 
+const phone = {
+	parse: (text, { row }) => parsePhoneOfResident(text, row.countryCode),
+	isReadLast: true,
+} satisfies Partial<Column<Phone, PatientValues>>;
+
+const IN_ADDRESS = ['address', 'home', 'postal', 'mailing'];
+
+const addressParts = {
+	parse: parseAddressLine,
+	beside: IN_ADDRESS,
+	join: (earlier, later) => (earlier === later ? earlier : `${earlier}, ${later}`),
+} satisfies Partial<Column<string>>;
+
 export const patientLayout: Layout<PatientValues> = {
-	columns: personal<PatientValues>({
+	columns: about<PatientValues>(PERSONAL, {
 		...patientColumns,
-		title: { label: 'Title', headings: ['Salutation', 'Prefix'], parse: parseLine },
-		sex: { label: 'Sex', headings: ['Gender', 'Sex at Birth'], parse: parseSex },
+		title: { label: 'Title', headings: ['Salutation', 'Prefix', 'Name Prefix'], parse: parseLine },
+		sex: {
+			label: 'Sex',
+			headings: ['Sex at Birth'],
+			vagueHeadings: ['Gender'],
+			beside: ['administrative', 'biological', 'code', 'legal'],
+			parse: parseSex,
+		},
 		mobile: {
+			...phone,
 			label: 'Mobile',
-			headings: [
-				'Mobile Number',
-				'Mobile Phone',
-				'Mobile Phone Number',
-				'Mobile Tel',
-				'Mobile Telephone',
-				'Mob',
-				'Mob Number',
-				'Tel Mobile',
-				'Phone Mobile',
-				'Cell',
-				'Cell Phone',
-			],
-			parse: parsePhone,
+			headings: ['Mobile Phone', 'Cell', 'Cell Phone'],
+			beside: ['contact', 'number'],
 		},
 		phone: {
+			...phone,
 			label: 'Phone',
+			headings: ['Contact Number', 'Landline'],
+			vagueHeadings: ['Home Phone'],
+			beside: ['contact', 'number'],
+		},
+		building: {
+			...addressParts,
+			label: 'Flat or Building',
 			headings: [
-				'Phone Number',
-				'Tel',
-				'Tel Number',
-				'Telephone',
-				'Telephone Number',
-				'Contact Number',
-				'Home Phone',
-				'Home Tel',
-				'Home Telephone',
-				'Tel Home',
-				'Landline',
+				'Flat',
+				'Flat Number',
+				'Apartment',
+				'House Name',
+				'House Name/Flat',
+				'House Name/Flat Number',
+				'Building',
+				'Building Name',
 			],
-			parse: parsePhone,
+		},
+		houseNumber: {
+			label: 'House Number',
+			headings: [
+				'House',
+				'House Name/Number',
+				'House Name or Number',
+				'Street Number',
+				'Building Number',
+			],
+			beside: IN_ADDRESS,
+			parse: parseLine,
 		},
 		addressLine1: {
 			label: 'Address Line 1',
-			headings: ['Address', 'Address 1', 'Addr 1', 'Home Address', 'Street', 'Street Address'],
+			headings: [
+				'Address 1',
+				'Line 1',
+				'Street',
+				'Street Name',
+				'Street Line 1',
+				'Road',
+				'Number and Street',
+			],
+			vagueHeadings: ['Address', 'Full Address'],
+			beside: IN_ADDRESS,
 			parse: parseAddressLine,
 		},
 		addressLine2: {
+			...addressParts,
 			label: 'Address Line 2',
-			headings: ['Address 2', 'Addr 2'],
-			parse: parseAddressLine,
+			headings: [
+				...['2', '3', '4', '5'].flatMap((line) => [`Address ${line}`, `Line ${line}`]),
+				'Street 2',
+				'Street Line 2',
+				'Locality',
+				'Village',
+			],
 		},
 		city: {
 			label: 'City',
-			headings: ['Town', 'Town/City', 'City/Town', 'Post Town'],
+			headings: ['Town', 'Town/City', 'Post Town'],
+			vagueHeadings: ['City/Village'],
+			beside: IN_ADDRESS,
 			parse: parseLine,
 		},
-		county: { label: 'County', headings: [], parse: parseLine },
-		postcode: { label: 'Postcode', headings: ['Postal Code', 'Zip', 'Zip Code'], parse: parseLine },
-		countryCode: { label: 'Country', headings: ['Country Code'], parse: parseCountry },
+		county: { label: 'County', headings: [], beside: IN_ADDRESS, parse: parseLine },
+		postcode: {
+			label: 'Postcode',
+			headings: ['Postal Code', 'Zip', 'Zip Code', 'Zip/Postal Code'],
+			beside: IN_ADDRESS,
+			parse: parseLine,
+		},
+		countryCode: {
+			label: 'Country',
+			headings: ['Country Code'],
+			beside: IN_ADDRESS,
+			parse: parseCountry,
+		},
 		isOptedOutOfSms: {
 			label: 'Opted Out of SMS',
-			headings: [
-				'Is Opted Out of SMS',
-				'SMS Opt-Out',
-				'SMS Opted Out',
-				'Opt Out SMS',
-				'Opt Out of SMS',
-				'Text Opt-Out',
-				'No SMS',
-				'No Texts',
-				'Do Not Text',
-				'Do Not SMS',
-			],
+			headings: ['SMS Opt-Out', 'Text Opt-Out', 'No SMS', 'No Texts', 'Do Not Text', 'Do Not SMS'],
+			keywords: ['Opt Out', 'Opted Out', 'Do Not Contact'],
 			parse: parseBoolean,
 		},
 		consentsToSms: {
 			label: 'Consents to SMS',
-			headings: ['SMS Consent', 'Consent to SMS', 'SMS Opt-In', 'Text Consent', 'OK to Text'],
+			headings: [
+				'SMS Consent',
+				'Consent to SMS',
+				'SMS Opt-In',
+				'Text Consent',
+				'OK to Text',
+				'Allow SMS',
+			],
 			parse: parseBoolean,
 		},
+		isGone: goneColumn,
 	}),
 	needs: [
 		[['firstName', 'lastName'], ['fullName']],
 		[['dateOfBirth'], ['nhsNumber'], ['email']],
+	],
+	asides: [
+		'appointment',
+		'booking',
+		'visit',
+		'GP',
+		'doctor',
+		'provider',
+		'practitioner',
+		'research',
 	],
 };

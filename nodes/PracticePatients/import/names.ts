@@ -32,8 +32,9 @@ function partsOf(name: string): string[] {
 
 /** The name as a new record holds it. A refusal completes "The name …". */
 export function splitName({ fullName, firstName, lastName }: PatientDetails): Name {
-	const bare = withoutTitles(fullName ?? '');
-	const [first_name, last_name, more] = fullName ? partsOf(bare) : [firstName, lastName];
+	const written = fullName ?? firstName ?? '';
+	const bare = withoutTitles(written);
+	const [first_name, last_name, more] = fullName ? partsOf(bare) : [bare, lastName];
 	if (more !== undefined) {
 		throw new InvalidValue(
 			'could be split into first and last name in more than one way',
@@ -44,8 +45,8 @@ export function splitName({ fullName, firstName, lastName }: PatientDetails): Na
 		throw new InvalidValue('is not whole', 'Give both a first name and a last name.');
 	}
 	const words = new Set(bare.split(/[ ,]+/));
-	const title = fullName
-		?.split(/[ ,]+/)
+	const title = written
+		.split(/[ ,]+/)
 		.filter((word) => !words.has(word))
 		.join(' ');
 	return { ...(title && { title }), first_name, last_name };

@@ -11,12 +11,14 @@ const endpoint = API.testResults.list;
 /** Up to this many patients, a request for each is quick enough, and assumes nothing about dates. */
 const FEW_PATIENTS = 20;
 
-/** The practice's results since a time, unless that takes more than `maxPages` requests. */
-async function readSince(
+/** The results that could hold a sample of `earliest` or later, unless that takes over `maxPages` requests. */
+export async function resultsSince(
 	api: Sender,
-	since: number,
-	maxPages: number,
+	earliest: number,
+	maxPages: number = Infinity,
 ): Promise<TestResult[] | undefined> {
+	// No result is filed before its sample is taken. The day allows for clocks and zones.
+	const since = Math.min(earliest, Date.now()) - DAY_MS;
 	const request = { endpoint, query: { created_since: timestamp(since) } };
 	const results = new Map<string, TestResult>();
 	let pages = 0;
@@ -32,12 +34,11 @@ export async function filedResults(
 	api: Sender,
 	patientIds: string[],
 	earliest: number,
-	fewPatients: number = FEW_PATIENTS,
+	{ fewPatients = FEW_PATIENTS, everyones }: { fewPatients?: number; everyones?: TestResult[] },
 ): Promise<Map<string, TestResult[]>> {
-	// No result is filed before its sample is taken. The day allows for clocks and zones.
-	const since = Math.min(earliest, Date.now()) - DAY_MS;
 	const recent =
-		patientIds.length > fewPatients && (await readSince(api, since, patientIds.length / 2));
+		patientIds.length > fewPatients &&
+		(everyones ?? (await resultsSince(api, earliest, patientIds.length / 2)));
 	if (recent) return indexRows(recent, (result) => ownerIds(result, 'patient')[0]);
 	const filed = new Map<string, TestResult[]>();
 	for (const patient_id of patientIds) {

@@ -1,8 +1,10 @@
 import type { ImportRow } from '../../shared/jobs/rows/row';
 import type { ResultItem } from '../../shared/model/records/documents';
 import { joinMoments } from '../../shared/sheets/timeColumns';
-import { parseRangeStart } from '../../shared/values/dates';
+import { rangeStartIn } from '../../shared/values/dates';
 import { InvalidValue } from '../../shared/values/invalidValue';
+import { differsFromNorm, findFlag } from '../../shared/values/labResults';
+import { htmlToText } from '../../shared/values/text';
 import { observationOf } from '../observations';
 import type { LabValues } from './layout';
 
@@ -13,28 +15,72 @@ function agreed<T>(one: T | undefined, other: T | undefined, about: string): T |
 	throw new InvalidValue(`contradicts the row's ${about}`, 'Correct one of them.');
 }
 
+/** Clocks differ, and a laboratory may round a time up. */
+const FUTURE_ALLOWED_MS = 15 * 60_000;
+
 function readTime(row: LabRow): string | undefined {
-	const { collected, time } = row.values;
-	if (!row.canRead('collected', 'time')) return undefined;
+	const { collected, time, zone } = row.values;
+	if (!row.canRead('collected', 'time', 'zone')) return undefined;
 	// Without it, the same finding on another day could not be told from a second upload.
-	return row.attempt('The time of collection', () => parseRangeStart(joinMoments(collected, time)));
+	return row.attempt('The time of collection', () => {
+		const at = rangeStartIn(...joinMoments(collected, time, zone));
+		if (Date.parse(at) <= Date.now() + FUTURE_ALLOWED_MS) return at;
+		throw new InvalidValue('is in the future', 'Check the date.');
+	});
+}
+
+function withComparator(result: string, comparator = ''): string {
+	const own = /^[<>≤≥]=?/.exec(result)?.[0].replace('<=', '≤').replace('>=', '≥');
+	if (!comparator || !/^[<>≤≥=\d.+-]/.test(result)) return result;
+	agreed(own, comparator, 'comparator');
+	return own ? result : comparator + result;
+}
+
+/** Several columns may give one result: as a number, as it was reported, and in words. */
+function observationIn({ result = [], comparator, units }: Partial<LabValues>): ResultItem {
+	return result.reduce<ResultItem>((known, written) => {
+		const next = observationOf(withComparator(written, comparator), units);
+		agreed(known.observation_value, next.observation_value, 'other result');
+		agreed(known.observation_value_precision, next.observation_value_precision, 'other result');
+		const texts = new Set([known.observation_text, next.observation_text].filter(Boolean));
+		return {
+			...known,
+			...next,
+			...(texts.size > 0 && { observation_text: [...texts].join(', ') }),
+		};
+	}, {});
 }
 
 function readFinding(row: LabRow): ResultItem | undefined {
-	const { result, units, isAbnormal, range, lowerBound, upperBound, status } = row.values;
+	const { result, units, isAbnormal, interpretation, status } = row.values;
 	if (result === undefined && status !== 'pending' && row.canRead('result')) {
 		row.end('rejected', 'The result is empty. Fill it in, or give the row the status Pending.');
 	}
 	return row.attempt('The result', () => {
-		const found = result === undefined ? {} : observationOf(result, units);
+		const found = observationIn(row.values);
+		// A number beside "≥60" is only its bound.
+		if (/^([≤≥]|[<>]=)/.test(found.observation_text ?? '')) delete found.observation_value;
+		const interpreted = findFlag(interpretation ?? '');
 		return {
 			...found,
 			observation_value_units: agreed(found.observation_value_units, units, 'units'),
-			is_abnormal: agreed(found.is_abnormal, isAbnormal, 'flag'),
-			reference_range_lower_bound: range?.lower ?? lowerBound,
-			reference_range_upper_bound: range?.upper ?? upperBound,
+			is_abnormal: agreed(found.is_abnormal, interpreted || (isAbnormal ?? interpreted), 'flag'),
 		};
 	});
+}
+
+/** A range that the API's bounds cannot hold is kept in words. So is one in other units. */
+function rangeOf(
+	{ range, lowerBound, upperBound }: Partial<LabValues>,
+	units?: string | null,
+): { bounds: ResultItem; words?: string } {
+	const isInOtherUnits = range?.units && units && lowerCase(range.units) !== lowerCase(units);
+	if (isInOtherUnits) return { bounds: {}, words: range.written };
+	const bounds = {
+		reference_range_lower_bound: range?.lower ?? lowerBound,
+		reference_range_upper_bound: range?.upper ?? upperBound,
+	};
+	return { bounds, words: range?.text };
 }
 
 /** The row as an item of a result, with whatever of it could be read. */
@@ -42,24 +88,37 @@ export function readItem(row: LabRow): ResultItem {
 	const {
 		test,
 		code,
-		range,
 		lowerBound = -Infinity,
 		upperBound = Infinity,
+		interpretation,
 		status,
 		notes,
 	} = row.values;
 	if (!test && !code && row.canRead('test', 'code')) row.end('rejected', 'The test is not named.');
 	if (lowerBound > upperBound)
 		row.end('rejected', 'The reference range has its higher bound first.');
-	const remarks = [notes, range?.text && `Reference range: ${range.text}`].filter(Boolean);
+	const finding = readFinding(row) ?? {};
+	const { bounds, words } = rangeOf(row.values, finding.observation_value_units);
+	const { observation_text: text, is_abnormal: flag } = finding;
+	const remarks = [
+		notes,
+		interpretation && findFlag(interpretation) === undefined && `Interpretation: ${interpretation}`,
+		words && `Reference range: ${words}`,
+	];
 	return {
 		observation_name: test,
 		observation_code: code,
-		...readFinding(row),
+		...finding,
+		is_abnormal: flag ?? (text && words ? differsFromNorm(text, words) : undefined),
+		...bounds,
 		observed_at: readTime(row),
 		status,
-		notes: remarks.join('\n') || undefined,
+		notes: remarks.filter(Boolean).join('\n') || undefined,
 	};
+}
+
+export function isCanceled({ values }: LabRow): boolean {
+	return values.isCanceled === true || values.status === 'canceled';
 }
 
 function lowerCase(text: string | null | undefined): string {
@@ -75,14 +134,23 @@ export function testKey(item: ResultItem): string {
 	return `${Date.parse(item.observed_at ?? '')} ${testName(item)}`;
 }
 
-/** The same for two items that say the same. */
+/** The same for two items that have the same value. */
 export function findingKey(item: ResultItem): string {
 	return JSON.stringify([
 		item.observation_value ?? null,
 		item.observation_value_precision ?? '=',
 		lowerCase(item.observation_text),
 		lowerCase(item.observation_value_units),
-		item.is_abnormal ?? false,
 		item.status === 'pending',
 	]);
+}
+
+/** What an item says about its value. The API may tidy a comment, so only its words count. */
+export function remarksOf(item: ResultItem): unknown[] {
+	return [
+		item.is_abnormal,
+		item.reference_range_lower_bound,
+		item.reference_range_upper_bound,
+		lowerCase(htmlToText(item.notes ?? '')).replace(/\s/g, '') || undefined,
+	].map((remark) => remark ?? undefined);
 }

@@ -1,10 +1,15 @@
-import type { Layout } from '../../shared/sheets/layout';
+import type { Column, Layout, Sign } from '../../shared/sheets/layout';
 import type { KnownPatientCells } from '../../shared/sheets/patientColumns';
 import { knownPatientColumns } from '../../shared/sheets/patientColumns';
+import { CANCELED, canceledColumn } from '../../shared/sheets/stateColumns';
 import type { Moment } from '../../shared/sheets/timeColumns';
-import { parseMoment, parseTimeCell } from '../../shared/sheets/timeColumns';
+import { parseMoment, parseTimeCell, zoneColumn, zonedBy } from '../../shared/sheets/timeColumns';
+import { InvalidValue } from '../../shared/values/invalidValue';
 import type { ReferenceRange, ResultStatus } from '../../shared/values/labResults';
 import {
+	findFlag,
+	findResultStatus,
+	isFigure,
 	parseAbnormal,
 	parseReferenceRange,
 	parseResultStatus,
@@ -18,22 +23,77 @@ export interface LabValues extends KnownPatientCells {
 	title: string;
 	test: string;
 	code: string;
-	result: string;
+	comparator: string;
+	/** From each column that has one, such as the number and the text as it was reported. */
+	result: string[];
 	units: string;
-	range: ReferenceRange;
+	range: ReferenceRange & { written: string };
 	lowerBound: number;
 	upperBound: number;
 	isAbnormal: boolean;
-	status: ResultStatus;
+	interpretation: string;
+	status: ResultStatus | 'canceled';
+	isCanceled: boolean;
 	collected: Moment;
 	time: Moment;
+	zone: string;
 	notes: string;
 }
 
 /** It is read in full later, beside its units. */
-function checkResult(text: string): string {
+function checkResult(text: string): string[] {
 	parseResultValue(text);
-	return text;
+	return [text];
+}
+
+const COMPARATORS: Array<[RegExp, string]> = [
+	[/^(<|lt|less than)$/i, '<'],
+	[/^(>|gt|(greater|more) than)$/i, '>'],
+	[/^(<=|≤|le)$/i, '≤'],
+	[/^(>=|≥|ge)$/i, '≥'],
+	// TX says that the result is text.
+	[/^(=|eq|tx)$/i, ''],
+];
+
+function findComparator(text: string): string | undefined {
+	return COMPARATORS.find(([written]) => written.test(text))?.[1];
+}
+
+function parseComparator(text: string): string {
+	const comparator = findComparator(text);
+	if (comparator !== undefined) return comparator;
+	throw new InvalidValue('is not a sign of comparison', 'Write <, > or =, or leave it empty.');
+}
+
+/** HL7 has X for a test that was not done, D for a deleted result and W for a wrong one. */
+const WITHDRAWN = new RegExp(`^([xdw]$|retracted|invalid|${CANCELED})`, 'i');
+
+function isShort(text: string): boolean {
+	return text.length < 50;
+}
+
+const flags: Sign = {
+	marks: (text) => isShort(text) && findFlag(text) === true,
+	fits: (text) => isShort(text) && findFlag(text) !== undefined,
+};
+
+const OF_TEST = ['lab', 'test', 'observation', 'obs', 'obx', 'measurement'];
+const OF_RESULT = [...OF_TEST, 'result', 'value'];
+const OF_SAMPLE = ['lab', 'sample', 'specimen'];
+const OF_RANGE = [...OF_RESULT, 'reference', 'range', 'normal', 'norm', 'limit', 'bound'];
+
+function bound(label: string, words: string[]): Column<number> {
+	const headings = words.flatMap((word) =>
+		['Range', 'Ref', 'Normal', 'Limit', 'Bound'].map((other) => `${word} ${other}`),
+	);
+	return {
+		label,
+		headings,
+		vagueHeadings: words,
+		beside: OF_RANGE,
+		parse: parseNumber,
+		hasFigures: true,
+	};
 }
 
 export const labLayout: Layout<LabValues> = {
@@ -46,19 +106,17 @@ export const labLayout: Layout<LabValues> = {
 				'Report Number',
 				'Accession',
 				'Accession Number',
+				'Accession ID',
 				'Lab Number',
 				'Lab Ref',
-				'Sample ID',
-				'Sample Number',
-				'Specimen ID',
-				'Specimen Number',
 			],
+			vagueHeadings: ['Sample ID', 'Sample Number', 'Specimen ID', 'Specimen Number'],
+			beside: ['lab'],
 			parse: parseLine,
 		},
 		title: {
 			label: 'Panel',
 			headings: [
-				'Panel Name',
 				'Profile',
 				'Report Title',
 				'Result Title',
@@ -66,79 +124,150 @@ export const labLayout: Layout<LabValues> = {
 				'Test Group',
 				'Investigation',
 			],
+			beside: ['lab', 'test', 'name'],
 			parse: parseLine,
 		},
 		test: {
 			label: 'Test',
-			headings: ['Test Name', 'Analyte', 'Observation', 'Observation Name', 'Biomarker'],
+			headings: ['Analyte', 'Observation', 'Biomarker', 'Component', 'Result Name'],
+			vagueHeadings: ['Analysis', 'Assay', 'Measurement', 'Parameter', 'Description', 'Lab Name'],
+			beside: ['lab', 'test', 'name', 'raw'],
 			parse: parseLine,
 			holds: 'words',
 		},
 		code: {
 			label: 'Code',
 			headings: ['Test Code', 'Observation Code', 'LOINC'],
+			vagueHeadings: ['Code'],
+			beside: [...OF_TEST, 'code'],
 			parse: parseLine,
 			holds: 'words',
 		},
+		comparator: {
+			label: 'Comparator',
+			headings: ['Result Modifier', 'Result Operator', 'Result Qualifier', 'Result Prefix'],
+			beside: [...OF_RESULT, 'quantity'],
+			keywords: ['Comparator', 'Operator Concept'],
+			sign: {
+				marks: (text) => Boolean(findComparator(text)),
+				fits: (text) => findComparator(text) !== undefined,
+			},
+			parse: parseComparator,
+		},
 		result: {
 			label: 'Result',
-			headings: ['Value', 'Result Value', 'Test Result', 'Observation Value'],
+			headings: ['Value', 'Test Result', 'Observation Value', 'Result Number', 'Value Number'],
+			beside: [...OF_RESULT, 'as', 'numeric', 'qual', 'quantity', 'raw', 'string'],
+			// "<10" elsewhere may be the result as it was reported, of which the 10 is only a part.
+			sign: { marks: (text) => /^[<>≤≥]/.test(text) && isFigure(text), fits: () => false },
 			parse: checkResult,
+			join: (earlier, later) => [...earlier, ...later],
 			holds: 'words',
+			hasFigures: true,
 		},
-		units: { label: 'Units', headings: ['Unit', 'UOM', 'Result Units'], parse: parseLine },
+		units: {
+			label: 'Units',
+			headings: ['Unit', 'UOM', 'Unit of Measure'],
+			beside: [...OF_RESULT, 'quantity'],
+			sign: {
+				marks: (text) => isShort(text) && /^[\p{L}\d^*]+\/([dmµμu]?l|mol)$/iu.test(text),
+				fits: isShort,
+			},
+			parse: parseLine,
+		},
 		range: {
 			label: 'Reference Range',
-			headings: ['Range', 'Ref Range', 'Normal Range', 'Reference Interval'],
-			parse: parseReferenceRange,
+			headings: ['Range', 'Reference Interval', 'Normal Values', 'Reference Values'],
+			vagueHeadings: ['Reference'],
+			beside: OF_RANGE,
+			keywords: ['Range'],
+			parse: (written) => ({ ...parseReferenceRange(written), written }),
+			hasFigures: true,
 		},
-		lowerBound: {
-			label: 'Reference Range From',
-			headings: ['Range Low', 'Ref Low', 'Lower Limit', 'Lower Bound'],
-			parse: parseNumber,
-		},
-		upperBound: {
-			label: 'Reference Range To',
-			headings: ['Range High', 'Ref High', 'Upper Limit', 'Upper Bound'],
-			parse: parseNumber,
-		},
+		lowerBound: bound('Reference Range From', ['Low', 'Lower', 'Min']),
+		upperBound: bound('Reference Range To', ['High', 'Upper', 'Max']),
 		isAbnormal: {
 			label: 'Abnormal',
-			headings: ['Flag', 'Flags', 'Abnormal Flag', 'Is Abnormal'],
+			headings: ['Flag', 'Abn', 'Out of Range'],
+			beside: [...OF_RESULT, 'flag', 'ind', 'indicator', 'code'],
+			keywords: ['Abnormal', 'Abn'],
+			sign: flags,
 			parse: parseAbnormal,
+			join: (earlier, later) => earlier || later,
 		},
-		status: { label: 'Status', headings: ['Result Status'], parse: parseResultStatus },
+		interpretation: {
+			label: 'Interpretation',
+			headings: [],
+			beside: [...OF_RESULT, 'code'],
+			parse: parseLine,
+		},
+		status: {
+			label: 'Status',
+			headings: ['Result Status'],
+			vagueHeadings: ['Status', 'Report Status'],
+			beside: OF_RESULT,
+			sign: {
+				marks: (text) =>
+					text.length > 1 && isShort(text) && (findResultStatus(text) ?? 'final') !== 'final',
+				fits: (text) =>
+					isShort(text) && (WITHDRAWN.test(text) || findResultStatus(text) !== undefined),
+			},
+			parse: (text) => (WITHDRAWN.test(text) ? 'canceled' : parseResultStatus(text)),
+		},
+		isCanceled: { ...canceledColumn, beside: [...OF_RESULT, ...(canceledColumn.beside ?? [])] },
 		collected: {
 			label: 'Collected',
 			headings: [
-				'Date',
-				'Date/Time',
-				'Collected At',
+				'Collected Date',
 				'Collection Date',
-				'Date Collected',
 				'Collection Date/Time',
 				'Sample Date',
+				'Sample Date/Time',
 				'Specimen Date',
-				'Date Taken',
+				'Specimen Date/Time',
+				'Date Sampled',
 				'Taken',
-				'Test Date',
+				'Date Taken',
+				'Collected Date/Time',
 				'Observed At',
+				'Effective Date/Time',
 			],
-			parse: parseMoment,
+			vagueHeadings: ['Date', 'Date/Time'],
+			beside: [...OF_SAMPLE, ...OF_TEST, 'date'],
+			parse: zonedBy(parseMoment),
 			holds: 'dates',
 		},
 		time: {
 			label: 'Time Collected',
-			headings: ['Time', 'Collection Time', 'Sample Time', 'Time Taken'],
-			parse: parseTimeCell,
+			headings: ['Collection Time', 'Sample Time', 'Specimen Time', 'Time Taken', 'Time Sampled'],
+			vagueHeadings: ['Time'],
+			beside: [...OF_SAMPLE, ...OF_TEST],
+			parse: zonedBy(parseTimeCell),
 			holds: 'dates',
 		},
+		zone: zoneColumn,
 		notes: {
 			label: 'Notes',
-			headings: ['Note', 'Comment', 'Comments', 'Lab Comment'],
+			headings: ['Note', 'Comment', 'Remark'],
+			beside: [...OF_RESULT, ...OF_SAMPLE, 'report'],
 			parse: parseText,
+			join: (earlier, later) => `${earlier}\n${later}`,
 		},
 	},
+	asides: [
+		'patient',
+		'priority',
+		'urgency',
+		'ward',
+		'class',
+		'group',
+		'age',
+		'detection',
+		'critical limit',
+		'fasting',
+		'site',
+		'location',
+	],
 	needs: [
 		[['nhsNumber'], ['patientNumber'], ['firstName', 'lastName'], ['fullName']],
 		[['test'], ['code']],

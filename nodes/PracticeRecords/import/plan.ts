@@ -3,56 +3,35 @@ import type { IDataObject } from 'n8n-workflow';
 import type { ApiClient, ApiResponse } from '../../shared/api/client';
 import { rivalWrites } from '../../shared/jobs/rivals';
 import { identifyPatients } from '../../shared/jobs/rows/patients';
-import type { Group } from '../../shared/jobs/rows/row';
-import { groupRows, indexRows } from '../../shared/jobs/rows/row';
+import { groupRows, ImportRow, indexRows } from '../../shared/jobs/rows/row';
 import type { PlannedRecord, PlannedWrite } from '../../shared/jobs/rows/writes';
 import { UNCONFIRMED } from '../../shared/jobs/rows/writes';
 import { API } from '../../shared/model/api';
-import type { CreatedMany, ResultItem, TestResult } from '../../shared/model/records/documents';
+import type { CreatedMany } from '../../shared/model/records/documents';
 import { resultLock } from '../resultLock';
-import { filedResults } from './filed';
+import { compareWithFiled, endIfOnAnotherRecord } from './comparison';
+import { filedResults, resultsSince } from './filed';
 import type { LabRow } from './items';
-import { findingKey, readItem, testKey, testName } from './items';
-
-/** A row, and what it would file for whom. */
-interface Line {
-	row: LabRow;
-	item: ResultItem;
-	patientId?: string;
-}
-
-type Report = Group<Line>;
+import { findingKey, isCanceled, readItem, remarksOf, testKey } from './items';
+import type { Line, Report } from './reports';
+import { numberOf, panelOf, reportKey, resultOf } from './reports';
 
 interface PlannedReport extends PlannedRecord {
+	/** The lines that are still to be filed. */
 	report: Report;
+	whole: Report;
 }
 
-const REPORT_MARK = ' (report ';
-const DEFAULT_TITLE = 'Laboratory results';
+const HOUR_MS = 3_600_000;
 
 function open(lines: Line[]): Line[] {
 	return lines.filter(({ row }) => row.isOpen);
 }
 
-function panelOf({ row }: Line): string {
-	return row.values.title?.toLowerCase() ?? '';
-}
-
-function reportKey(line: Line): string | undefined {
-	const { row, item, patientId } = line;
-	if (row.values.report) return row.values.report.toLowerCase();
-	return patientId && JSON.stringify([patientId, panelOf(line), item.observed_at]);
-}
-
-/** A report's number ends its result's title, since the API does not give a description back. */
-function titleEnding({ row }: Line): string {
-	return row.values.report ? `${REPORT_MARK}${row.values.report})` : '';
-}
-
-/** Whether a result is the line's report. Unknown unless both have a number. */
-function isSameReport(line: Line, { title }: TestResult): boolean | undefined {
-	if (!line.row.values.report || !title?.includes(REPORT_MARK)) return undefined;
-	return title.toLowerCase().endsWith(titleEnding(line).toLowerCase());
+function checkBorn({ row, item }: Line, born?: string | null): void {
+	// A day alone is London's midnight, which in summer is the day before in UTC.
+	if (born && Date.parse(item.observed_at ?? '') < Date.parse(born) - HOUR_MS)
+		row.end('rejected', "The time of collection is before the patient's birth. Check the date.");
 }
 
 function checkOnePatient(report: Report): void {
@@ -72,81 +51,14 @@ function skipRepeats(lines: Line[]): void {
 	for (const sameTest of groupRows(lines, key)) {
 		const earlier = new Map<string, LabRow>();
 		for (const { row, item } of sameTest) {
-			const first = earlier.get(findingKey(item));
+			const content = JSON.stringify([findingKey(item), remarksOf(item)]);
+			const first = earlier.get(content);
 			if (first) row.end('skipped', `The row repeats ${first.nameFor(row)}.`);
 			else {
 				// After a correction, a return to an earlier finding is news.
 				if (item.status === 'corrected') earlier.clear();
-				earlier.set(findingKey(item), row);
+				earlier.set(content, row);
 			}
-		}
-	}
-}
-
-/** Whether a correction to another finding was filed after every item that has this one. */
-function isOverruled(
-	finding: ResultItem,
-	filed: Array<{ result: TestResult; item: ResultItem }>,
-): boolean {
-	const agrees = ({ item }: { item: ResultItem }): boolean =>
-		findingKey(item) === findingKey(finding);
-	const same = filed.filter(agrees);
-	return filed.some(
-		(other) =>
-			other.item.status === 'corrected' &&
-			same.every(
-				({ result }) =>
-					result.id !== other.result.id &&
-					Date.parse(result.created_at ?? '') <= Date.parse(other.result.created_at ?? ''),
-			),
-	);
-}
-
-/** `lines` are those of one patient. Only the `due` among them are ended. */
-function compareWithFiled(lines: Line[], results: TestResult[], due: Set<Line>): void {
-	const filed = results.flatMap((result) =>
-		(result.test_result_items ?? []).map((item) => ({ result, item, isInSheet: false })),
-	);
-	const byTest = indexRows(filed, ({ item }) => testKey(item));
-	const byFinding = indexRows(filed, ({ item }) => testName(item) + findingKey(item));
-	// Two samples of one day can have the same test, and only their reports tell them apart.
-	const filedLike = (line: Line): typeof filed =>
-		(byTest.get(testKey(line.item)) ?? []).filter(
-			({ result }) =>
-				isSameReport(line, result) !== false &&
-				(result.title ?? '').toLowerCase().includes(panelOf(line)),
-		);
-	const isFiledElsewhere = (line: Line): boolean =>
-		(byFinding.get(testName(line.item) + findingKey(line.item)) ?? []).some(
-			({ result, isInSheet }) => !isInSheet && isSameReport(line, result),
-		);
-
-	for (const line of lines) {
-		const same = filedLike(line).filter(({ item }) => findingKey(item) === findingKey(line.item));
-		for (const each of same) each.isInSheet = true;
-		if (!same[0] || !due.has(line)) continue;
-		line.row.ids.test_result_id = same[0].result.id;
-		// It may be an old sheet or a second correction, and only a person can tell which.
-		if (line.item.status === 'corrected' && isOverruled(line.item, filedLike(line))) {
-			line.row.end(
-				'found',
-				'This result is filed, but was later corrected to another. If this one is right after all, file it again by hand.',
-			);
-		} else line.row.end('found');
-	}
-	for (const line of lines) {
-		// A correction, or the end of a pending test, is filed beside what it replaces.
-		if (!due.has(line) || !line.row.isOpen || line.item.status === 'corrected') continue;
-		if (filedLike(line).some(({ item, isInSheet }) => !isInSheet && item.status !== 'pending')) {
-			line.row.end(
-				'conflict',
-				'This test is already filed for that time with another result. To file this one too, give the row the status Corrected.',
-			);
-		} else if (isFiledElsewhere(line)) {
-			line.row.end(
-				'conflict',
-				'This report already has this result, under another time or panel. To file this one too, give the row the status Corrected.',
-			);
 		}
 	}
 }
@@ -161,22 +73,14 @@ function holdBackIfPartial(report: Report): void {
 	}
 }
 
-function bodyOf(report: Report, shared: IDataObject): IDataObject {
-	const panels = new Set(report.flatMap(({ row }) => row.values.title ?? []));
-	const [first] = report;
-	const { row, patientId } = first;
-	const name = [...panels].join(', ') || (report.length === 1 && row.values.test) || DEFAULT_TITLE;
-	return {
-		...shared,
-		patient_id: patientId,
-		title: name + titleEnding(first),
-		test_result_items: report.map(({ item }) => item),
-	};
-}
-
-function plannedReport(report: Report, shared: IDataObject): PlannedReport {
+/** Nothing, where no line of the report is left to file. */
+function planReport(whole: Report, shared: IDataObject): PlannedReport[] {
+	const [first, ...others] = open(whole);
+	if (!first) return [];
+	const report: Report = [first, ...others];
 	const rows = report.map(({ row }) => row);
-	return { report, rows, body: bodyOf(report, shared), locks: [resultLock(report[0].patientId)] };
+	const body = { ...shared, ...resultOf(report, whole) };
+	return [{ report, whole, rows, body, locks: [resultLock(first.patientId)] }];
 }
 
 function finishBatch({ body }: ApiResponse<CreatedMany>, sent: PlannedReport[]): void {
@@ -195,25 +99,34 @@ export async function planResults(
 	rows: LabRow[],
 	shared: IDataObject,
 ): Promise<PlannedWrite[]> {
-	const items = rows.map(readItem);
-	const patients = await identifyPatients(api, rows, { identifiers: 2 });
-	const lines = rows.map((row, at): Line => ({
-		row,
-		item: items[at] ?? {},
-		patientId: patients.get(row)?.id,
-	}));
-	const reports = groupRows(lines, reportKey);
+	// What a canceled row lacks is no problem, so it is read through a copy that nobody sees.
+	const copies = new Map(rows.filter(isCanceled).map((row) => [row, new ImportRow(row.entry)]));
+	const read = (row: LabRow): LabRow => copies.get(row) ?? row;
+	const lines = rows.map((row): Line => ({ row, item: readItem(read(row)) }));
+	const patients = await identifyPatients(api, rows.map(read), { identifiers: 2 });
+	for (const line of lines) {
+		const patient = patients.get(read(line.row));
+		line.patientId = patient?.id;
+		if (!copies.has(line.row)) checkBorn(line, patient?.date_of_birth);
+	}
+	const wanted = lines.filter(({ row }) => !copies.has(row));
+	const reports = groupRows(wanted, reportKey);
 	reports.forEach(checkOnePatient);
+	skipRepeats(open(wanted));
 
-	skipRepeats(open(lines));
-	const byPatient = indexRows(open(lines), ({ patientId }) => patientId);
-	const earliest = open(lines).reduce(
+	const sought = open(lines).filter(({ patientId, item }) => patientId && item.observed_at);
+	const byPatient = indexRows(sought, ({ patientId }) => patientId);
+	const earliest = sought.reduce(
 		(first, { item }) => Math.min(first, Date.parse(item.observed_at ?? '')),
 		Infinity,
 	);
 	const readAt = Date.now();
-	const filed = await filedResults(api, [...byPatient.keys()], earliest);
+	// Only the whole practice's results show on whose record a report's number is.
+	const everyones = sought.some(numberOf) ? await resultsSince(api, earliest) : undefined;
+	const filed = await filedResults(api, [...byPatient.keys()], earliest, { everyones });
 	for (const [id, own] of byPatient) compareWithFiled(own, filed.get(id) ?? [], new Set(own));
+	endIfOnAnotherRecord(wanted, everyones ?? []);
+	for (const row of copies.keys()) if (row.isOpen) row.end('skipped', 'The result is canceled.');
 	reports.forEach(holdBackIfPartial);
 
 	async function lastCheck(batch: PlannedReport[]): Promise<void> {
@@ -224,22 +137,21 @@ export async function planResults(
 		);
 		const changed = ids.filter((id) => rivals.has(resultLock(id)));
 		// Others wait for these locks, so one list of the newest is better than a request for each.
-		const recent = await filedResults(api, changed, readAt, 1);
+		const recent = await filedResults(api, changed, readAt, { fewPatients: 1 });
 		for (const id of changed) {
 			const results = [...(recent.get(id) ?? []), ...(filed.get(id) ?? [])];
 			compareWithFiled(byPatient.get(id) ?? [], results, due);
 		}
 		for (const planned of batch) {
 			holdBackIfPartial(planned.report);
-			const [first, ...others] = open(planned.report);
-			if (first) Object.assign(planned, plannedReport([first, ...others], shared));
+			Object.assign(planned, ...planReport(planned.whole, shared));
 		}
 	}
 	const write: PlannedWrite<CreatedMany, PlannedReport> = {
 		endpoint: API.testResults.createMany,
 		outcome: 'created',
 		isBatch: true,
-		records: groupRows(open(lines), reportKey).map((report) => plannedReport(report, shared)),
+		records: reports.flatMap((report) => planReport(report, shared)),
 		lastCheck,
 		finish: finishBatch,
 	};

@@ -83,6 +83,11 @@ function surnameKeys(record: Named): string[] {
 	return keysOf(record.last_name ?? nameOf(record)?.trim().split(' ').at(-1));
 }
 
+/** A record shown as "Dr Shah" has no better claim to "Shah" than Dr Priya Shah. */
+export function keysOfPerson(record: Named): string[] {
+	return [...wholeNameKeys(record), ...surnameKeys(record)];
+}
+
 export function thingNamed<R extends NamedRecord>(
 	noun: string,
 	endpoint: ListEndpoint<R>,
@@ -104,8 +109,7 @@ export function personNamed<R extends NamedRecord>(
 		onlyMatch<R>(await listOnce(api, endpoint), name, {
 			noun,
 			label: labelOf,
-			// A record shown as "Dr Shah" has no better claim to "Shah" than Dr Priya Shah.
-			keys: (record) => [...wholeNameKeys(record), ...surnameKeys(record)],
+			keys: keysOfPerson,
 			read: personKeys,
 		});
 }

@@ -52,6 +52,10 @@ function ownKeys(offer: Offer): string[] {
 	return keysOf(offer.variant.description, fullName(offer));
 }
 
+export function keysOfOffer(offer: Offer): string[] {
+	return [...ownKeys(offer), ...keysOf(offer.service.name)];
+}
+
 /** The closest of one service's variants. Nothing but the name chooses between services. */
 function closest(matches: Offer[], name: string, { clinicianId, locationId }: Narrowing): Offer[] {
 	if (new Set(matches.map(({ service }) => service.id)).size > 1) return matches;
@@ -70,7 +74,7 @@ export const variantNamed: NameFinder<Offer> = async (api, name, narrowing = {})
 		{
 			noun: isNarrowed ? 'variant for the chosen service, clinician and location' : 'variant',
 			label: fullName,
-			keys: (offer) => [...ownKeys(offer), ...keysOf(offer.service.name)],
+			keys: keysOfOffer,
 			narrow: (matches) => closest(matches, name, narrowing),
 			advice: "Give one of these names in full, add 'Clinician' or 'Location'",
 		},

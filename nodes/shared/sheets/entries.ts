@@ -2,8 +2,11 @@ import { InvalidValue } from '../values/invalidValue';
 import { refusalOfStandIn } from '../values/standIns';
 import type { RowCopy } from './corrections';
 import { isCorrections } from './corrections';
-import { judgeDates } from './dateColumns';
-import type { Column, Layout, SheetChoices } from './layout';
+import { provesMonthFirst, serialCheck, withMonthNamed } from './dateColumns';
+import type { HeadingMatcher } from './headings';
+import type { Column, Columns, Surroundings } from './layout';
+import { numberStyleOf } from './numberColumns';
+import { isPlaceholder } from './placeholders';
 import type { Cell, Row, Sheet } from './sheet';
 import { columnLetter, textCell } from './sheet';
 import type { Table } from './tables';
@@ -29,25 +32,25 @@ export interface Entry<Values> {
 	isSkipped: boolean;
 }
 
-/** What databases export for a blank. "Null" and "Na" are surnames. */
-const EXPORTED_BLANK = /^(NULL|null|\(null\)|\\N|NaN|undefined)$/;
-const TYPED_BLANK =
-	/^(n\/[ak]|n\.a\.?|[-–—?.]+|none|nil|tbc|unknown|not (known|given|stated|specified|recorded|provided|applicable))$/i;
+/** How the cells of one column are read, once the whole file has shown how it writes them. */
+interface Style {
+	/** The cell as a file with no such proof would have to hold it. */
+	rewrite?(cell: Cell): Cell;
+	/** Refuses a cell, as it was typed, that the file leaves in doubt. */
+	check?(text: string): void;
+}
+
+type StyleOf<Values> = (table: Table<Values>, index: number, column: Column) => Style;
 
 /** What an export from a web page leaves of an apostrophe or an accent. */
 const WEB_CODE =
 	/&(#\d+|#x[\da-f]+|amp|apos|quot|nbsp|[lg]t|[a-z](acute|grave|circ|uml|tilde|cedil));/i;
 
-function isPlaceholder(text: string, { holds }: Column): boolean {
-	if (EXPORTED_BLANK.test(text)) return true;
-	return holds !== 'words' && (text === 'NA' || TYPED_BLANK.test(text));
-}
-
-function valueOf<Value>(
+function valueOf(
 	{ text, kind }: Cell,
-	column: Column<Value>,
-	check?: (text: string) => void,
-): Value | undefined {
+	column: Column,
+	surroundings: Surroundings<object>,
+): unknown {
 	if (kind === 'error') {
 		throw new InvalidValue(
 			'holds an error or a formula, not a value',
@@ -67,9 +70,8 @@ function valueOf<Value>(
 		);
 	}
 	const trimmed = text.trim();
-	if (isPlaceholder(trimmed, column)) return undefined;
-	check?.(trimmed);
-	const value = column.parse(trimmed.normalize('NFC'));
+	if (isPlaceholder(trimmed, column.holds)) return undefined;
+	const value = column.parse(trimmed.normalize('NFC'), surroundings);
 	const refusal = refusalOfStandIn(value);
 	if (refusal) throw refusal;
 	return value;
@@ -78,10 +80,10 @@ function valueOf<Value>(
 /** Takes the place of a refused cell whose text would pass, such as a titre that became a time. */
 const TO_RETYPE: Cell = { text: '#VALUE!', kind: 'error' };
 
-function passesAsText({ text }: Cell, column: Column): boolean {
+function passesAsText({ text }: Cell, column: Column, surroundings: Surroundings<object>): boolean {
 	const cell = textCell(text);
 	try {
-		if (cell) valueOf(cell, column);
+		if (cell) valueOf(cell, column, surroundings);
 		return true;
 	} catch {
 		return false;
@@ -96,9 +98,11 @@ export function problemOf(subject: string, error: unknown): string {
 
 function entriesOf<Values>(
 	table: Table<Values>,
-	{ columns }: Layout<Values>,
+	columns: Columns<Values>,
+	styleOf: StyleOf<Values>,
 ): Array<Entry<Values>> {
 	const { sheet, headings, rows } = table;
+	const headingCount = table.headingRow?.cells.length ?? 0;
 	const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), headings.length);
 	const shown = Array.from({ length: width }, (_, index) => ({
 		index,
@@ -110,44 +114,60 @@ function entriesOf<Values>(
 	// Elsewhere a cell beyond the headings is only a column that has none.
 	const mayBeShifted = sheet.isText || isCorrections(sheet);
 	const copiedHeadings = Array.from(
-		{ length: mayBeShifted ? headings.length : width },
+		{ length: mayBeShifted && table.headingRow ? headingCount : width },
 		(_, index) => headings[index]?.text ?? '',
 	);
 	const ignoredColumns = shown.filter(({ field }) => !field).map(({ name }) => name.trim());
-	const readers = shown.flatMap(({ index, name, field }) => {
-		if (!field) return [];
-		const column = columns[field];
-		const check = column.holds === 'dates' ? judgeDates(table, index) : undefined;
-		return {
-			index,
-			field,
-			subject: `"${name.trim()}"`,
-			read: (cell: Cell) => valueOf(cell, column, check),
-		};
-	});
+	const readers = shown
+		.flatMap(({ index, name, field }) => {
+			if (!field) return [];
+			const column = columns[field] as Column;
+			const heading = headings[index]?.words ?? [];
+			return {
+				index,
+				field,
+				column,
+				heading,
+				subject: `"${name.trim()}"`,
+				...styleOf(table, index, column),
+			};
+		})
+		.sort(
+			(one, other) => Number(one.column.isReadLast ?? 0) - Number(other.column.isReadLast ?? 0),
+		);
 
 	const fields = readers.map(({ field }) => field);
 
 	function readInto(entry: Entry<Values>, { cells }: Row): void {
-		if (mayBeShifted && cells.length > headings.length) {
+		if (mayBeShifted && cells.length > headingCount) {
 			entry.problems.push(
 				'The row has more cells than there are headings, so its values may be in the wrong columns. Put each value under its heading, or give the last column a heading. In a CSV, a value that holds a comma needs quotation marks around it.',
 			);
 		}
-		for (const { index, field, subject, read } of readers) {
-			const cell = cells[index];
-			if (!cell) continue;
+		const values = entry.values as Record<keyof Values, unknown>;
+		let whyLeftOut: string | undefined;
+		for (const { index, field, column, heading, subject, rewrite, check } of readers) {
+			const typed = cells[index];
+			if (!typed) continue;
+			const surroundings = { heading, row: values };
+			const cell = rewrite?.(typed) ?? typed;
+			// The rows to correct may be too few to prove again how the file writes its values.
+			if (cell.text !== typed.text) entry.copy.cells = entry.copy.cells.with(index, cell);
 			try {
-				const value = read(cell);
-				if (value !== undefined) entry.values[field] = value;
+				check?.(typed.text.trim());
+				const [earlier, value] = [values[field], valueOf(cell, column, surroundings)];
+				if (value === undefined) continue;
+				values[field] = earlier === undefined ? value : column.join?.(earlier, value);
+				if (column.skipsRow && value)
+					whyLeftOut ??= `${subject} says "${typed.text.trim()}", so the row is left out.`;
 			} catch (error) {
 				entry.unreadable.push(field);
 				entry.problems.push(problemOf(subject, error));
-				if (passesAsText(cell, columns[field])) {
+				if (passesAsText(cell, column, surroundings))
 					entry.copy.cells = entry.copy.cells.with(index, TO_RETYPE);
-				}
 			}
 		}
+		if (whyLeftOut) Object.assign(entry, { isSkipped: true, problems: [whyLeftOut] });
 	}
 
 	return rows.map((row) => {
@@ -166,16 +186,37 @@ function entriesOf<Values>(
 			problems: row.whySkipped ? [row.whySkipped] : [],
 			isSkipped: Boolean(row.whySkipped),
 		};
-		if (!entry.isSkipped) readInto(entry, row);
+		if (entry.isSkipped) return entry;
+		if (table.problem)
+			Object.assign(entry, { problems: [table.problem], unreadable: Object.keys(columns) });
+		else readInto(entry, row);
 		return entry;
 	});
 }
 
+function stylesOf<Values>(tables: Array<Table<Values>>, columns: Columns<Values>): StyleOf<Values> {
+	const isMonthFirst = provesMonthFirst(tables, (field) => columns[field].holds === 'dates');
+	const figures = tables.flatMap(({ headings, rows }) =>
+		headings.flatMap(({ field }, index) =>
+			field && columns[field].hasFigures
+				? rows.flatMap(({ cells, whySkipped }) => (whySkipped ? [] : (cells[index]?.text ?? [])))
+				: [],
+		),
+	);
+	const numbers = numberStyleOf(figures);
+	return (table, index, { holds, hasFigures }) => {
+		if (holds !== 'dates') return hasFigures ? numbers : {};
+		return { check: serialCheck(table, index), rewrite: isMonthFirst ? withMonthNamed : undefined };
+	};
+}
+
 /** One entry for each row that is not a title, a heading or empty. A refusal completes "The file …". */
-export function readEntries<Values>(
+export async function readEntries<Values>(
 	sheets: Sheet[],
-	layout: Layout<Values>,
-	choices: SheetChoices = {},
-): Array<Entry<Values>> {
-	return findTables(sheets, layout, choices).flatMap((table) => entriesOf(table, layout));
+	matcher: HeadingMatcher<Values>,
+): Promise<Array<Entry<Values>>> {
+	const { columns } = matcher.layout;
+	const tables = await findTables(sheets, matcher);
+	const styleOf = stylesOf(tables, columns);
+	return tables.flatMap((table) => entriesOf(table, columns, styleOf));
 }

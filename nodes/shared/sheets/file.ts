@@ -8,12 +8,11 @@ import type { Row, Sheet } from './sheet';
 import { sheetJs } from './sheetLibrary';
 import type { Hiding } from './sizeCheck';
 import { SizeCheck } from './sizeCheck';
+import type { TextDecoding } from './textFiles';
+import { decode, withSeparator } from './textFiles';
 
-/** n8n's own helpers, which tell a text file's encoding. */
-export interface TextDecoding {
-	detectBinaryEncoding(bytes: Buffer): string;
-	binaryToString(bytes: Buffer, encoding?: BufferEncoding): Promise<string>;
-}
+/** How many of a line's cells are headings that the import knows. */
+type HeadingCount = (cells: string[]) => number;
 
 const ZIP_SIGNATURE = '504b0304';
 const XLS_SIGNATURE = 'd0cf11e0';
@@ -77,7 +76,11 @@ function sheetsOf(book: WorkBook, hidings: Hiding[], isText: boolean): Sheet[] {
 	});
 }
 
-async function parse(bytes: Buffer, decoding: TextDecoding): Promise<Sheet[]> {
+async function parse(
+	bytes: Buffer,
+	decoding: TextDecoding,
+	countHeadings: HeadingCount,
+): Promise<Sheet[]> {
 	const { read, utils } = sheetJs();
 	const signature = bytes.toString('hex', 0, 4);
 	const sizeCheck = new SizeCheck((range) => areaOf(utils.decode_range(range)));
@@ -85,9 +88,9 @@ async function parse(bytes: Buffer, decoding: TextDecoding): Promise<Sheet[]> {
 	if (signature === ZIP_SIGNATURE) {
 		for await (const xml of unpack(bytes)) sizeCheck.addXml(xml);
 	} else if (signature !== XLS_SIGNATURE) {
-		const encoding = decoding.detectBinaryEncoding(bytes) as BufferEncoding;
-		text = await decoding.binaryToString(bytes, encoding);
+		text = await decode(bytes, decoding);
 		sizeCheck.addText(text);
+		text = withSeparator(text, countHeadings);
 	}
 	const book = read(text ?? bytes, {
 		type: text === undefined ? 'buffer' : 'string',
@@ -108,7 +111,13 @@ function asRefusal(error: unknown): InvalidValue {
 }
 
 /** The sheets of a CSV, TSV, xlsx, xls or ods. A refusal completes "The file …". */
-export async function readSheets(bytes: Buffer, decoding: TextDecoding): Promise<Sheet[]> {
+export async function readSheets(
+	bytes: Buffer,
+	decoding: TextDecoding,
+	countHeadings: HeadingCount,
+): Promise<Sheet[]> {
 	checkLimit('bytes', bytes.length);
-	return await parse(bytes, decoding).catch((error: unknown) => Promise.reject(asRefusal(error)));
+	return await parse(bytes, decoding, countHeadings).catch((error: unknown) =>
+		Promise.reject(asRefusal(error)),
+	);
 }

@@ -1,35 +1,49 @@
-import { InvalidValue } from '../values/invalidValue';
+import { gist, Vocabulary } from './headingWords';
 import type { Column, Layout, SheetChoices } from './layout';
 import type { Row } from './sheet';
 import { columnLetter } from './sheet';
+
+/** How surely a heading names its field. Of two for one field, the surer is read. */
+export const SURENESS = { vague: 0, wordy: 1, exact: 2, prefixed: 3, named: 4 } as const;
 
 export interface Heading<Values> {
 	/** As written, and with its column's letter where it is blank or repeated. */
 	name: string;
 	/** As it was matched. */
 	text: string;
+	words: string[];
 	field?: keyof Values;
-	/** The user chose its field, or chose to ignore it. */
-	isNamed?: boolean;
+	sureness?: number;
+	/** The user chose to ignore it, or it is about someone or something else. */
+	isHarmless?: boolean;
+	/** A field that its words point to, though they do not name it. */
+	mayBe?: keyof Values;
 }
 
-const MAX_HEADING_LENGTH = 200;
-const HINT =
-	/\((dd?\W?mm?m?\W?yy(yy)?|yyyy\W?mm\W?dd|hh\W?mm|y(es)?\/no?|m\/f|optional|required)\)/g;
-const OWNERS = ['', 'patient', 'patients', 'pt', 'client', 'clients'];
-/** A title above a run of columns that makes them someone else's. */
+interface Phrase<Values> {
+	field: keyof Values;
+	words: string[];
+	beside: Set<string>;
+	isVague: boolean;
+}
+
+/** Words that exports add to any heading. */
+const FILLERS = '1 current description display label local main primary text utc'.split(' ');
+
 const SOMEONE_ELSE =
-	/^(next of kin|nok|emergency contact|parent|guardian|carer|partner|spouse|gp|referrer|insurer)\b.{0,20}$/i;
+	'next of kin|nok|emergency contact|parent|guardian|carer|partner|spouse|gp|referrer|insurer';
+/** A title above a run of columns that makes them someone else's. */
+const TITLE_OF_SOMEONE_ELSE = new RegExp(`^(${SOMEONE_ELSE})\\b.{0,20}$`, 'i');
 
-function gist(heading: string): string {
-	return heading
-		.slice(0, MAX_HEADING_LENGTH)
-		.normalize('NFKD')
-		.toLowerCase()
-		.replace(HINT, '')
-		.replace(/#|\b(number|num|nr)\b|(?<=[a-z_])number$/g, 'no')
-		.replace(/[^\p{L}\d]/gu, '');
-}
+/** A heading with one of these changes no row's meaning, whatever its cells hold. */
+const ASIDES = [
+	SOMEONE_ELSE.replace('|gp|', '|'),
+	'emergency|mother|father|relative|guarantor|employer|employment|referral|referred|referring|usual',
+	'registered gp|named gp|created|updated|modified|booked by|entered by|added by|ordering|requesting',
+	'payment|invoice|billing|debit|insurance|policy|fee|membership|subscription|plan|package',
+	'marketing|newsletter|portal|reminder|recall|sms|email|consent|marital|smoking|occupation|activity',
+	'previous|preferred|count|total|cancellations|dnas|shows|url|link|token',
+].flatMap((line) => line.split('|'));
 
 /** A date, a long number or an email. */
 export function looksLikeValue(text: string): boolean {
@@ -40,28 +54,54 @@ function textsOf(row: Row, above?: Row): string[] {
 	let owner = '';
 	return Array.from(row.cells, (cell, index) => {
 		const title = above?.cells[index]?.text.trim();
-		if (title) owner = SOMEONE_ELSE.test(title) ? `${title} ` : '';
+		if (title) owner = TITLE_OF_SOMEONE_ELSE.test(title) ? `${title} ` : '';
 		return cell ? owner + cell.text : '';
 	});
 }
 
-/** Matches headings to a layout's fields, by whole names only: a near miss is ignored. */
+function holds(words: string[], phrase: string[]): boolean {
+	return phrase.every((word) => words.includes(word));
+}
+
+export function unplaced<Values>({ name, text, words }: Heading<Values>): Heading<Values> {
+	return { name, text, words };
+}
+
+/** Matches headings to a layout's fields by their words. One unknown word makes it no match. */
 export class HeadingMatcher<Values> {
-	private readonly known = new Map<string, keyof Values>();
+	private readonly vocabulary: Vocabulary;
+	private readonly phrases: Array<Phrase<Values>> = [];
+	private readonly keywords: Array<Pick<Phrase<Values>, 'field' | 'words'>> = [];
+	private readonly asides: string[][];
 	private readonly named: Map<string, keyof Values | undefined>;
 
 	constructor(
-		private readonly layout: Layout<Values>,
-		{ namedColumns = [] }: SheetChoices,
+		readonly layout: Layout<Values>,
+		readonly choices: SheetChoices,
 	) {
-		for (const [field, { label, headings, isPersonal }] of Object.entries<Column>(layout.columns)) {
-			for (const heading of [label, ...headings]) {
-				for (const owner of isPersonal ? OWNERS : [''])
-					this.known.set(owner + gist(heading), field as keyof Values);
+		const columns = Object.entries<Column>(layout.columns) as Array<[keyof Values, Column]>;
+		const asides = [...ASIDES, ...(layout.asides ?? [])];
+		const known = columns.flatMap(([, each]) =>
+			[each.label, each.headings, each.vagueHeadings, each.beside, each.keywords].flat(),
+		);
+		this.vocabulary = new Vocabulary([...FILLERS, ...asides, ...known.map((each) => each ?? '')]);
+		const wordsOf = (phrase: string): string[] => this.vocabulary.wordsOf(phrase);
+		this.asides = asides.map(wordsOf);
+		for (const [field, column] of columns) {
+			const { label, headings, vagueHeadings = [], keywords = [] } = column;
+			const beside = new Set((column.beside ?? []).flatMap(wordsOf));
+			for (const phrase of [label, ...headings, ...vagueHeadings]) {
+				const isVague = vagueHeadings.includes(phrase);
+				this.phrases.push({ field, words: wordsOf(phrase), beside, isVague });
 			}
+			this.keywords.push(...keywords.map((phrase) => ({ field, words: wordsOf(phrase) })));
 		}
+		this.phrases.sort((one, other) => other.words.length - one.words.length);
 		this.named = new Map(
-			namedColumns.map(({ heading, field }) => [gist(heading), field as keyof Values | undefined]),
+			choices.namedColumns?.map(({ heading, field }) => [
+				gist(heading),
+				field as keyof Values | undefined,
+			]),
 		);
 	}
 
@@ -74,48 +114,77 @@ export class HeadingMatcher<Values> {
 		const headings = texts.map((text, index): Heading<Values> => {
 			const place = `Column ${columnLetter(index)}`;
 			const name = text && texts.indexOf(text) === index ? text : `${text} (${place})`.trim();
-			const key = gist(text);
-			const naming = [byPlace && !looksLikeValue(text) ? gist(place) : '', key].find(
+			const words = this.vocabulary.wordsOf(text);
+			const naming = [byPlace && !looksLikeValue(text) ? gist(place) : '', gist(text)].find(
 				(each) => text && each && this.named.has(each),
 			);
-			if (naming) return { name, text, field: this.named.get(naming), isNamed: true };
-			return { name, text, field: this.known.get(key) };
+			if (!naming) return { name, text, words, ...this.meaningOf(words) };
+			const field = this.named.get(naming);
+			return { name, text, words, field, sureness: SURENESS.named, isHarmless: !field };
 		});
-		const chosen = new Set(headings.filter(({ isNamed }) => isNamed).map(({ field }) => field));
-		return headings.map((each) =>
-			each.isNamed || !chosen.has(each.field) ? each : { name: each.name, text: each.text },
-		);
+		return this.mayBeWhole(headings) ? headings : (this.withoutPrefix(headings) ?? headings);
+	}
+
+	countKnown(texts: string[]): number {
+		return texts.filter(
+			(text) => this.named.has(gist(text)) || this.meaningOf(this.vocabulary.wordsOf(text)).field,
+		).length;
+	}
+
+	/** Whether the needs are met, but for those that a column's cells may yet meet. */
+	mayBeWhole(headings: Array<Heading<Values>>): boolean {
+		return this.missingFrom(headings, Object.keys(this.choices.signs ?? {})).length === 0;
 	}
 
 	/** The needs that these headings leave unmet, in words. */
-	missingFrom(headings: Array<Heading<Values>>): string[] {
-		const has = (wanted: keyof Values): boolean => headings.some(({ field }) => field === wanted);
+	missingFrom(headings: Array<Heading<Values>>, granted: PropertyKey[] = []): string[] {
+		const has = (wanted: keyof Values): boolean =>
+			granted.includes(wanted) || headings.some(({ field }) => field === wanted);
 		return this.layout.needs
 			.filter((ways) => !ways.some((fields) => fields.every(has)))
 			.map((ways) =>
 				ways
-					.map((fields) => fields.map((field) => this.labelOf(field)).join(' and '))
+					.map((fields) => fields.map((field) => this.layout.columns[field].label).join(' and '))
 					.join(', or '),
 			);
 	}
 
-	/** Two columns for one field may be two people's, so neither is picked. */
-	checkNoRepeats(headings: Array<Heading<Values>>, place: string): void {
-		const fields = new Set(headings.flatMap(({ field }) => field ?? []));
-		const repeats = [...fields].flatMap((repeated) => {
-			const names = headings
-				.filter(({ field }) => field === repeated)
-				.map(({ name }) => `"${name.trim()}"`);
-			return names.length > 1 ? `${this.labelOf(repeated)}: ${names.join(' and ')}` : [];
-		});
-		if (repeats.length === 0) return;
-		throw new InvalidValue(
-			`has repeated headings in ${place}. There is more than one column for ${repeats.join('; for ')}`,
-			'Rename or delete the extra columns, or choose between them under Columns.',
-		);
+	private meaningOf(words: string[]): Partial<Heading<Values>> {
+		for (const { field, words: own, beside, isVague } of this.phrases) {
+			if (!holds(words, own)) continue;
+			const others = words.filter((word) => !own.includes(word) && !beside.has(word));
+			if (!holds(isVague ? [] : FILLERS, others)) continue;
+			if (isVague)
+				return { field, sureness: words.length > own.length ? SURENESS.wordy : SURENESS.vague };
+			return { field, sureness: others.length > 0 ? SURENESS.wordy : SURENESS.exact };
+		}
+		if (this.asides.some((aside) => holds(words, aside))) return { isHarmless: true };
+		return { mayBe: this.keywords.find((keyword) => holds(words, keyword.words))?.field };
 	}
 
-	private labelOf(field: keyof Values): string {
-		return this.layout.columns[field].label;
+	/** An export may start its headings with a word of its own, as in CHILD_FIRST_NAME. */
+	private withoutPrefix(headings: Array<Heading<Values>>): Array<Heading<Values>> | undefined {
+		const starts = headings.flatMap(({ field, isHarmless, words }) =>
+			field || isHarmless ? [] : words.slice(0, 1),
+		);
+		const isName = ({ field }: Heading<Values>): boolean =>
+			Boolean(field && this.layout.columns[field].isName);
+		const readings = [...new Set(starts.filter((start, at) => starts.indexOf(start) < at))]
+			.map((prefix) => {
+				const read = headings.map((each) => {
+					if (each.sureness !== undefined || each.words[0] !== prefix) return each;
+					const meaning = this.meaningOf(each.words.slice(1));
+					return { ...unplaced(each), ...meaning, sureness: meaning.field && SURENESS.prefixed };
+				}) as Array<Heading<Values>>;
+				// Beside the child's name, a name with no prefix is someone else's.
+				const hasOwnName = read.some((each) => isName(each) && each.sureness === SURENESS.prefixed);
+				return read.map((each) =>
+					hasOwnName && isName(each) && (each.sureness ?? 0) < SURENESS.prefixed
+						? unplaced(each)
+						: each,
+				);
+			})
+			.filter((read) => this.mayBeWhole(read));
+		return readings.length === 1 ? readings[0] : undefined;
 	}
 }

@@ -1,8 +1,8 @@
 import { InvalidValue } from '../values/invalidValue';
 import { isCorrections } from './corrections';
-import type { Heading } from './headings';
-import { HeadingMatcher, looksLikeValue } from './headings';
-import type { Layout, SheetChoices } from './layout';
+import type { Heading, HeadingMatcher } from './headings';
+import { looksLikeValue } from './headings';
+import { placeColumns, UnclearColumns } from './placement';
 import type { Row, Sheet } from './sheet';
 import { filledCells } from './sheet';
 
@@ -12,6 +12,8 @@ export interface Table<Values> {
 	headingRow?: Row;
 	headings: Array<Heading<Values>>;
 	rows: Array<Row & { whySkipped?: string }>;
+	/** Why none of its rows can be read, though they were meant to be. */
+	problem?: string;
 }
 
 /** How far down a sheet its first heading row is looked for. */
@@ -61,7 +63,7 @@ function split<Values>(sheet: Sheet, matcher: HeadingMatcher<Values>): Array<Tab
 				above?.number === row.number - 1 ? above : undefined,
 				isFirst,
 			);
-			if (matcher.missingFrom(headings).length === 0) {
+			if (matcher.mayBeWhole(headings)) {
 				table = { sheet, headings, headingRow: row, rows: [] };
 				tables.push(table);
 				return;
@@ -76,10 +78,18 @@ function split<Values>(sheet: Sheet, matcher: HeadingMatcher<Values>): Array<Tab
 function whySkipped<Values>(table: Table<Values>, row: Row, isChosen: boolean): string | undefined {
 	if (!isChosen) return table.sheet.isHidden ? 'The sheet is hidden.' : 'Another sheet was chosen.';
 	if (row.isHidden) return 'The row is hidden, or filtered out.';
+	if (table.problem) return undefined;
 	if (!table.headingRow) return 'The row is not under headings that say what its cells are.';
 	if (isTotal(row)) return 'The row is a total.';
 	const hasValue = table.headings.some(({ field }, index) => field && row.cells[index]);
 	return hasValue ? undefined : 'The row is empty in every column that is read.';
+}
+
+function lacking(missing: string[]): InvalidValue {
+	return new UnclearColumns(
+		`has no column for ${missing.join('; nor for ')}`,
+		'Put a row of headings above the data, and name the columns in these words.',
+	);
 }
 
 function noHeadings<Values>(sheets: Sheet[], matcher: HeadingMatcher<Values>): InvalidValue {
@@ -87,19 +97,36 @@ function noHeadings<Values>(sheets: Sheet[], matcher: HeadingMatcher<Values>): I
 		.flatMap(({ rows }) => rows.slice(0, MAX_ROWS_ABOVE))
 		.map((row) => matcher.missingFrom(matcher.match(row)))
 		.sort((one, other) => one.length - other.length);
-	if (!missing) return new InvalidValue('has no rows to read', 'Check that it is the right file.');
-	return new InvalidValue(
-		`has no column for ${missing.join('; nor for ')}`,
-		'Put a row of headings above the data, or say which heading is which under Columns.',
+	return missing
+		? lacking(missing)
+		: new InvalidValue('has no rows to read', 'Check that it is the right file.');
+}
+
+async function settleColumns<Values>(
+	table: Table<Values>,
+	matcher: HeadingMatcher<Values>,
+): Promise<void> {
+	const { sheet, headings, headingRow } = table;
+	if (!headingRow) return;
+	const rows = table.rows.filter((row) => !row.isHidden && !isTotal(row));
+	const { layout, choices } = matcher;
+	table.headings = await placeColumns(
+		{ headings, rows },
+		placeOf(sheet, headingRow),
+		layout,
+		choices,
 	);
 }
 
-export function findTables<Values>(
+function asProblem({ name }: Sheet, { message, advice }: InvalidValue): string {
+	return `The sheet "${name}" ${message}. ${advice} If it is not to be imported, delete or hide it.`;
+}
+
+export async function findTables<Values>(
 	sheets: Sheet[],
-	layout: Layout<Values>,
-	choices: SheetChoices,
-): Array<Table<Values>> {
-	const matcher = new HeadingMatcher(layout, choices);
+	matcher: HeadingMatcher<Values>,
+): Promise<Array<Table<Values>>> {
+	const { choices } = matcher;
 	const wanted = choices.sheetName?.trim().toLowerCase();
 	const goesByName = wanted && !sheets.every(isCorrections);
 	const chosen = sheets.filter(({ name, isHidden, isText }) =>
@@ -117,8 +144,17 @@ export function findTables<Values>(
 	if (read.every(({ rows }) => rows.length === 0)) {
 		throw new InvalidValue('has no rows under its headings', 'Check that it is the right file.');
 	}
-	for (const { sheet, headings, headingRow } of read) {
-		if (headingRow) matcher.checkNoRepeats(headings, placeOf(sheet, headingRow));
+	for (const table of read) await settleColumns(table, matcher);
+	const [missing = []] = read
+		.map(({ headings }) => matcher.missingFrom(headings))
+		.sort((one, other) => one.length - other.length);
+	if (missing.length > 0) throw lacking(missing);
+	for (const table of tables.filter(({ sheet }) => chosen.includes(sheet))) {
+		const { sheet, headings, headingRow } = table;
+		const lacks = matcher.missingFrom(headings);
+		if (headingRow && lacks.length > 0) table.problem = asProblem(sheet, lacking(lacks));
+		else if (!read.some((other) => other.sheet === sheet))
+			table.problem = asProblem(sheet, noHeadings([sheet], matcher));
 	}
 	return tables.map((table) => ({
 		...table,

@@ -38,9 +38,15 @@ function isDayAlone({ time, offset }: WrittenDate): boolean {
 	return !time || (offset === undefined && time.hour + time.minute + time.second === 0);
 }
 
-function instantOf({ day, time, offset, mayMeanLondon }: WrittenDate): string {
+const TYPED_OFFSETS: Record<string, number | undefined> = { GMT: 0, BST: 60 };
+
+/** `home` is the zone of a time that has no offset of its own. */
+function instantOf(written: WrittenDate, home: string = CLINIC_ZONE): string {
+	const { day, time, offset = TYPED_OFFSETS[home] } = written;
+	const mayMeanLondon = written.mayMeanLondon || offset !== written.offset;
 	if (!time) throw noTimeOfDay();
-	const zone = offset === undefined ? CLINIC_ZONE : FixedOffsetZone.instance(offset);
+	const zone = offset === undefined ? home : FixedOffsetZone.instance(offset);
+	const place = home === CLINIC_ZONE ? 'London' : home;
 	const moment = DateTime.fromISO(day, { zone }).set(time);
 	const advice = [
 		'Choose another time, or add its offset, like 2027-10-31T01:30:00+01:00.',
@@ -48,12 +54,12 @@ function instantOf({ day, time, offset, mayMeanLondon }: WrittenDate): string {
 	] as const;
 	if (moment.hour !== time.hour) {
 		throw new InvalidValue(
-			'never happens in London, because the clocks go forward then',
+			`never happens in ${place}, because the clocks go forward then`,
 			...advice,
 		);
 	}
 	if ([-1, 1].some((hours) => moment.plus({ hours }).hour === time.hour)) {
-		throw new InvalidValue('happens twice in London, because the clocks go back then', ...advice);
+		throw new InvalidValue(`happens twice in ${place}, because the clocks go back then`, ...advice);
 	}
 	if (mayMeanLondon && moment.setZone(CLINIC_ZONE).offset !== offset) {
 		throw new InvalidValue(
@@ -106,15 +112,25 @@ export function parseInstant(value: unknown): string {
 
 /** When a visit starts or ends. Midnight is refused, as it means that only a day was picked. */
 export function parseAppointmentTime(value: unknown): string {
+	return appointmentTimeIn(value);
+}
+
+export function appointmentTimeIn(value: unknown, zone?: string): string {
 	const written = read(value);
 	if (isDayAlone(written)) throw noTimeOfDay();
-	return instantOf(written);
+	return instantOf(written, zone);
 }
 
 /** A moment, where a day alone means its beginning. */
 export function parseRangeStart(value: unknown): string {
+	return rangeStartIn(value);
+}
+
+export function rangeStartIn(value: unknown, zone?: string): string {
 	const written = read(value);
-	return isDayAlone(written) ? timestamp(clinicDay(written.day).toMillis()) : instantOf(written);
+	return isDayAlone(written)
+		? timestamp(clinicDay(written.day).toMillis())
+		: instantOf(written, zone);
 }
 
 /** A moment, where a day alone includes all of that day. */

@@ -19,6 +19,7 @@ export interface ResultValue {
 export interface ReferenceRange {
 	lower?: number;
 	upper?: number;
+	units?: string;
 	text?: string;
 }
 
@@ -37,30 +38,57 @@ const FIGURE = new RegExp(
 	'u',
 );
 
-const RANGE_UNITS = `(?: ?(?:${UNITS}))?`;
-const RANGES = [
-	`(?<lower>${NUMBER}) ?(?:-|[tT]o) ?(?<upper>${NUMBER})`,
+const BOUNDS = [
+	`(?<lower>${NUMBER})(?: ?(?<firstUnits>${UNITS}))? ?(?:-|[tT]o) ?(?<upper>${NUMBER})`,
 	`(?:<=?|≤|[uU]p to|[lL]ess than|[bB]elow) ?(?<upper>${NUMBER})`,
 	`(?:>=?|≥|[oO]ver|(?:[mM]ore|[gG]reater) than|[aA]bove) ?(?<lower>${NUMBER})`,
-].map((range) => new RegExp(`^[([]? ?${range}${RANGE_UNITS} ?[)\\]]?$`, 'u'));
+];
+const RANGES = BOUNDS.map(
+	(bounds) => new RegExp(`^[([]? ?${bounds}(?: ?(?<units>${UNITS}))? ?[)\\]]?$`, 'u'),
+);
 
 const ABNORMAL =
-	/^(hh?|ll?|aa?|hi|lo|abn|[*!↑↓+<>]{1,3}|((very|critical(ly)?) )?(high|low)|raised|abnormal|critical)\*?$/;
+	/^(hh?|ll?|aa?|hi|lo|abn|[*!↑↓+<>]{1,3}|((very|critical(ly)?) )?(high|low)|raised|abnormal|critical|(above|below|out of) (high |low )?(normal|range))\*?$/;
 
 const STATUSES: Array<[ResultStatus, RegExp]> = [
-	['final', /^(f|final|finali[sz]ed|complete|completed|authori[sz]ed)$/],
-	['pending', /^(p|i|pending|prelim|preliminary|provisional|interim)$/],
-	['corrected', /^(c|corrected|correction|amended)$/],
+	[
+		'final',
+		/^(f|final|finali[sz]ed|complete|completed|authori[sz]ed|verified|validated|published|released)$/,
+	],
+	['pending', /^(p|i|pending|prelim|preliminary|provisional|interim|partial|in progress)$/],
+	['corrected', /^(c|corrected|correction|amended|revised)$/],
 ];
+
+/** Whether a flag such as H or Normal says abnormal. Unknown for any other text. */
+export function findFlag(text: string): boolean | undefined {
+	const flag = text.toLowerCase().replace(/^[([]|[)\]]$/g, '');
+	if (ABNORMAL.test(flag)) return true;
+	return /^(n|normal|(in|within) (normal )?(range|limits))$/.test(flag) ? false : undefined;
+}
+
+const ABSENT =
+	/^(neg(ative)?|-ve|not (detected|seen|isolated)|undetected|non-? ?reactive|absent|nil|none( seen)?|no growth)$/i;
+const PRESENT =
+	/^((weak(ly)? |strong(ly)? )?(pos(itive)?|reactive)|\+ve|detected|isolated|present|\+{1,4}|[1-4]\+)$/i;
+
+/** Whether a finding in words goes against a range in words, as Positive does against Negative. */
+export function differsFromNorm(finding: string, norm: string): boolean | undefined {
+	if (finding.toLowerCase() === norm.toLowerCase()) return false;
+	if (!ABSENT.test(norm)) return undefined;
+	return ABSENT.test(finding) ? false : PRESENT.test(finding) || undefined;
+}
+
+/** Whether the text is a number or a range, with no more than its units and a flag. */
+export function isFigure(text: string): boolean {
+	if (text.length > MAX_FIGURE_LENGTH) return false;
+	const figure = tidy(text);
+	return FIGURE.test(figure) || RANGES.some((range) => range.test(figure));
+}
 
 /** A laboratory's flag, or a plain yes or no. */
 export function parseAbnormal(value: unknown): boolean {
-	const flag = tidy(value)
-		.toLowerCase()
-		.replace(/^[([]|[)\]]$/g, '');
-	if (ABNORMAL.test(flag)) return true;
-	if (flag === 'normal') return false;
-	const isAbnormal = findBoolean(flag);
+	const text = tidy(value);
+	const isAbnormal = findFlag(text) ?? findBoolean(text.replace(/^[([]|[)\]]$/g, ''));
 	if (isAbnormal !== undefined) return isAbnormal;
 	throw new InvalidValue(
 		'is neither yes nor no, nor a flag',
@@ -111,9 +139,11 @@ export function parseReferenceRange(value: unknown): ReferenceRange {
 		if (FIGURE.test(figure)) throw new InvalidValue('is one number, not a range', advice);
 		return { text };
 	}
+	const { firstUnits, units = firstUnits } = parts;
+	if (firstUnits && firstUnits !== units) return { text };
 	const [lower, upper] = [parts.lower, parts.upper].map((bound) =>
 		bound === undefined ? undefined : parseNumber(bound),
 	);
-	if ((lower ?? -Infinity) <= (upper ?? Infinity)) return { lower, upper };
+	if ((lower ?? -Infinity) <= (upper ?? Infinity)) return { lower, upper, units: units?.trim() };
 	throw new InvalidValue('has its higher bound first', advice);
 }

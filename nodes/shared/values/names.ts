@@ -1,7 +1,13 @@
 import { InvalidValue } from './invalidValue';
 import { parseLine, tidy } from './text';
 
-const TITLES = /^(?:(?:mr|mrs|ms|miss|mx|master|dr|doctor|prof|professor|sir|dame|rev)\b[. ]+)+/i;
+const TITLE = 'mr|mrs|ms|miss|mx|master|dr|doctor|prof|professor|sir|dame|rev';
+const TITLES = new RegExp(`^(?:(?:${TITLE})\\b[. ]+)+`, 'i');
+/** After a name, as GP systems write it: "QUILL, Ada (Mrs)". */
+const LATER_TITLE = new RegExp(` ?[([]((?:${TITLE})\\.?)[)\\]]`, 'i');
+/** Honours count only in their own capitals, since Obe and Md are names. */
+const HONOUR =
+	/^([JS]n?r|JN?R|SN?R|[js]n?r|II|III|IV|Esq|[MOCKD]BE|BEM|[KQ]C|JP|MP|MD|PhD|DPhil|[BM]Sc|MBBS|MBChB|[FM]RC[A-Z]{1,2}|RG?N)$/;
 
 /** Letters that Unicode does not split into a plain letter and an accent. */
 const PLAIN_LETTERS: Record<string, string> = {
@@ -34,8 +40,27 @@ export function nameKey(name: string): string {
 	);
 }
 
+/** A name without its suffixes and honours, and with a title in brackets put first. */
+export function withoutHonours(name: string): string {
+	const title = LATER_TITLE.exec(name)?.[1];
+	const parts = name
+		.replace(LATER_TITLE, '')
+		.split(',')
+		.map((part) => part.trim().split(' '));
+	const isHonour = (word = ''): boolean => HONOUR.test(word.replace(/[.()]/g, ''));
+	if (!title && !parts.some((words) => isHonour(words.at(-1)))) return name;
+	parts.forEach((words, at) => {
+		while (words.length > (at === 0 ? 1 : 0) && isHonour(words.at(-1))) words.pop();
+	});
+	const bare = parts
+		.map((words) => words.join(' '))
+		.filter(Boolean)
+		.join(', ');
+	return title ? `${title} ${bare}` : bare;
+}
+
 export function withoutTitles(name: string): string {
-	return name
+	return withoutHonours(name)
 		.split(',')
 		.map((part) => part.trim().replace(TITLES, ''))
 		.join(', ');

@@ -101,6 +101,20 @@ export function parsePhone(value: unknown, country?: string): Phone {
 	};
 }
 
+/** A number beside an address. Someone who lives abroad may well have a UK number. */
+export function parsePhoneOfResident(value: unknown, country: string = 'GB'): Phone {
+	const digits = dialled(value);
+	const code = digits.startsWith('+') ? UK : callingCodeOf(country);
+	if (code === UK) return parsePhone(value);
+	const isWrittenAsUk = /^(0|44)/.test(digits) && read(digits.replace(/^44/, ''), UK);
+	if (!isWrittenAsUk) return parsePhone(value, country);
+	if (!read(digits, code)?.isAssigned) return parsePhone(value);
+	throw new InvalidValue(
+		"could be a number of the UK or of the row's country",
+		`Write the whole number, starting with +44 or +${code}.`,
+	);
+}
+
 /** A country by its name, its code or its calling code. */
 export function parseDialCountry(value: unknown): string {
 	const text = tidy(value);

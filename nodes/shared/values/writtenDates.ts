@@ -139,12 +139,6 @@ function partsOf(text: string): DateParts | undefined {
 	return FORMS.find((form) => form.test(dateText))?.exec(dateText)?.groups;
 }
 
-/** Whether the text is a date only if its month comes first, as 12/25/1970 is. */
-export function isMonthFirst(text: string): boolean {
-	const parts = partsOf(text);
-	return Boolean(parts && hasMonthFirst(parts) && Number(parts.month) <= 31);
-}
-
 export function readWrittenDate(text: string, isLikely?: DayTest): WrittenDate {
 	if (/^[1-9]\d{0,4}(\.\d+)?$/.test(text)) return fromSerial(Number(text));
 

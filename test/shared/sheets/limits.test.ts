@@ -50,12 +50,12 @@ it('settles files that are or claim to be huge within 200 MB of heap and 10 s of
 		require.extensions['.ts'] = (module, file) =>
 			module._compile(transformFileSync(file, { module: { type: 'commonjs' }, jsc: { target: 'es2022' } }).code, file);
 		const { readSheets } = require('./nodes/shared/sheets/file.ts');
-		const utf8 = { detectBinaryEncoding: () => 'utf8', binaryToString: async (bytes) => String(bytes) };
+		const utf8 = {  binaryToString: async (bytes) => String(bytes) };
 		(async () => {
 			const results = [];
 			for (let index = 0; index < ${files.length}; index++) {
 				const bytes = require('fs').readFileSync(process.argv[1] + '/' + index);
-				results.push(await readSheets(bytes, utf8).then(([{ rows }]) => rows.length + ' rows', (error) => error.message));
+				results.push(await readSheets(bytes, utf8, () => 0).then(([{ rows }]) => rows.length + ' rows', (error) => error.message));
 			}
 			console.log(JSON.stringify({ results, ...process.resourceUsage() }));
 		})();

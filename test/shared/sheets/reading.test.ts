@@ -1,5 +1,6 @@
 import { readEntries } from '../../../nodes/shared/sheets/entries';
 import { readSheets } from '../../../nodes/shared/sheets/file';
+import { HeadingMatcher } from '../../../nodes/shared/sheets/headings';
 import { sheetOfItems } from '../../../nodes/shared/sheets/items';
 import type { SheetChoices } from '../../../nodes/shared/sheets/layout';
 import { patientColumns } from '../../../nodes/shared/sheets/patientColumns';
@@ -18,14 +19,16 @@ import {
 const layout = {
 	columns: patientColumns,
 	needs: [[['firstName', 'lastName'], ['fullName']], [['dateOfBirth']]],
-} as Parameters<typeof readEntries>[1];
-const utf8 = { detectBinaryEncoding: () => 'utf8', binaryToString: async (bytes) => String(bytes) };
+} as ConstructorParameters<typeof HeadingMatcher>[0];
+const utf8 = { binaryToString: async (bytes) => String(bytes) };
 
 const BEN_ROW = ['Ben', 'Marsh', dateCell(25927)];
 const ADA = { firstName: 'Ada', lastName: 'Quill', dateOfBirth: '1985-04-03' };
 
-async function read(file: Buffer | string, choices?: SheetChoices) {
-	return readEntries(await readSheets(Buffer.from(file), utf8), layout, choices);
+async function read(file: Buffer | string, choices: SheetChoices = {}) {
+	const matcher = new HeadingMatcher(layout, choices);
+	const sheets = await readSheets(Buffer.from(file), utf8, (cells) => matcher.countKnown(cells));
+	return await readEntries(sheets, matcher);
 }
 
 const refusal = (cause: string | RegExp) => ({ message: expect.stringMatching(cause) });
@@ -211,15 +214,18 @@ it('takes five digits for a serial only where its column shows that they are', a
 	expect(await born(31140, 25927, 251270)).not.toHaveProperty('dateOfBirth');
 });
 
-it('reads items as rows, under their own row numbers', () => {
+it('reads items as rows, under their own row numbers', async () => {
+	const matcher = new HeadingMatcher(layout, {});
 	const item = { Forename: 'Ada', Surname: 'Quill', DOB: new Date('1985-04-03'), row_number: 7 };
 	const sheetOf = (...items) => sheetOfItems(items.map((json, index) => ({ json, index })));
 
-	expect(readEntries([sheetOf(item, {})], layout)).toMatchObject([
+	expect(await readEntries([sheetOf(item, {})], matcher)).toMatchObject([
 		{ row: 7, itemIndex: 0, values: ADA, ignoredColumns: [] },
 		{ row: 3, itemIndex: 1, isSkipped: true },
 	]);
-	expect(() => readEntries([sheetOf({ ...item, Surname_1: 'Kerr' })], layout)).toThrow('repeated');
+	await expect(readEntries([sheetOf({ ...item, Surname_1: 'Kerr' })], matcher)).rejects.toThrow(
+		'repeated',
+	);
 });
 
 it.each([

@@ -3,6 +3,7 @@ import { fields } from '../../../shared/fields/field';
 import { API } from '../../../shared/model/api';
 import { skipDiaryChecks } from '../fields';
 import { diaryLayout } from './layout';
+import { otherNames, PracticeNames } from './names';
 import { planBookings } from './plan';
 
 export const importBookings = sheetImport({
@@ -27,6 +28,8 @@ export const importBookings = sheetImport({
 			wire: { local: true },
 		},
 		skipDiaryChecks,
+		otherNames,
 	),
+	signs: ({ api, settings }) => new PracticeNames(api, settings.otherNames).signs,
 	plan: async (rows, { api, values, settings }) => await planBookings(api, rows, values, settings),
 });

@@ -1,22 +1,43 @@
 import type { Layout } from '../../../shared/sheets/layout';
+import { about } from '../../../shared/sheets/layout';
 import type { KnownPatientCells } from '../../../shared/sheets/patientColumns';
-import { knownPatientColumns } from '../../../shared/sheets/patientColumns';
+import { knownPatientColumns, PERSONAL } from '../../../shared/sheets/patientColumns';
+import {
+	CANCELED,
+	canceledColumn,
+	deathColumn,
+	stateColumn,
+} from '../../../shared/sheets/stateColumns';
 import type { Moment } from '../../../shared/sheets/timeColumns';
-import { parseMoment, parseTimeCell } from '../../../shared/sheets/timeColumns';
-import { parseKnownChoice } from '../../../shared/values/choices';
+import {
+	mergeMoments,
+	parseMoment,
+	parseTimeCell,
+	zoneColumn,
+	zonedBy,
+} from '../../../shared/sheets/timeColumns';
+import { findChoice, parseKnownChoice } from '../../../shared/values/choices';
 import { InvalidValue } from '../../../shared/values/invalidValue';
 import { wholeNumberBetween } from '../../../shared/values/numbers';
 import { parseLine, parseText } from '../../../shared/values/text';
 
-export interface DiaryValues extends KnownPatientCells {
+export interface DiaryValues extends KnownPatientCells, VisitCells {
+	isDeceased: boolean;
+	patientZone: string;
+}
+
+interface VisitCells {
 	date: Moment;
 	time: Moment;
 	endTime: Moment;
+	zone: string;
 	minutes: number;
 	service: string;
 	clinician: string;
 	location: string;
 	status: string;
+	isCanceled: boolean;
+	isMissed: boolean;
 	notes: string;
 }
 
@@ -28,10 +49,34 @@ const STATUSES = [
 	{ name: 'Unconfirmed', value: 'unconfirmed' },
 ];
 
-/** "Booked" says only that there is a booking. */
+/** These say only that there is a booking. */
+const BOOKED = /^(booked|scheduled|active|accepted|planned|upcoming)$/i;
+const OTHER_WORDS: Array<[RegExp, string]> = [
+	[/^(attended|seen|completed?|fulfilled|finished|checked.?(in|out))$/i, 'arrived'],
+	[/^(pending|tentative|provisional)$/i, 'unconfirmed'],
+	[/^(missed|did.not.arrive|failed.to.attend|fta)$/i, 'did_not_attend'],
+	[new RegExp(`^((late|patient|client).)?(${CANCELED})`, 'i'), 'canceled'],
+];
+
+function inOwnWords(text: string): string {
+	return OTHER_WORDS.find(([words]) => words.test(text))?.[1] ?? text;
+}
+
 function parseStatus(text: string): string | undefined {
-	if (/^(booked|scheduled)$/i.test(text)) return undefined;
-	return parseKnownChoice(text.replace(/^(attended|seen|completed)$/i, 'arrived'), STATUSES);
+	return BOOKED.test(text) ? undefined : parseKnownChoice(inOwnWords(text), STATUSES);
+}
+
+function statusIn(text: string): string | undefined {
+	return text.length < 50 ? findChoice(inOwnWords(text), STATUSES) : undefined;
+}
+
+/** Staff who have no column for it write it in the notes. */
+function parseNotes(text: string): string {
+	if (!/^\W*cancell?ed(\s*$|\s*[^\w\s]| (by|on|due)\b| \d)/i.test(text)) return parseText(text);
+	throw new InvalidValue(
+		'seems to say that the visit is canceled',
+		'Delete the row if it is, or reword the note.',
+	);
 }
 
 function parseMinutes(text: string): number {
@@ -42,7 +87,11 @@ function parseMinutes(text: string): number {
 function notAtNight(parse: (text: string) => Moment): (text: string) => Moment {
 	return (text) => {
 		const moment = parse(text);
-		if (!/^0[1-6]/.test(moment.clock ?? '') || /\d ?a\.?m|\dT\d/i.test(text)) return moment;
+		if (
+			!/^0[1-6]/.test(moment.clock ?? '') ||
+			/\d ?a\.?m|\dT\d|:\d\d ?(Z|UTC|[+-]\d\d:?\d\d)$/i.test(text)
+		)
+			return moment;
 		throw new InvalidValue(
 			'is before 7 in the morning, and may mean the afternoon',
 			'Write it like 14:30. For an early visit, format the cell as text and write 6:30am.',
@@ -50,92 +99,124 @@ function notAtNight(parse: (text: string) => Moment): (text: string) => Moment {
 	};
 }
 
+const VISIT = [
+	'appointment',
+	'visit',
+	'event',
+	'session',
+	'encounter',
+	'meeting',
+	'scheduled',
+	'slot',
+];
+/** Not for dates, since a "Booking date" may be the day on which it was made. */
+const BOOKING = ['booking'];
+const NAMED = [...BOOKING, 'name', 'full'];
+
+const visitColumns = about<VisitCells>(VISIT, {
+	date: {
+		label: 'Date',
+		headings: ['Start Date', 'Date and Time', 'Start Date and Time', 'When', 'Booking Start Date'],
+		vagueHeadings: ['Date'],
+		parse: zonedBy(notAtNight(parseMoment)),
+		holds: 'dates',
+	},
+	time: {
+		label: 'Time',
+		headings: [
+			'Start',
+			'Start Time',
+			'Begin',
+			'From',
+			'Time From',
+			'Booking Start',
+			'Booking Start Time',
+		],
+		parse: zonedBy(notAtNight(parseTimeCell)),
+		join: mergeMoments,
+		holds: 'dates',
+	},
+	endTime: {
+		label: 'End Time',
+		headings: ['End', 'Finish', 'Stop', 'To', 'Time To', 'End Date', 'End Date and Time'],
+		beside: [...BOOKING, 'time'],
+		parse: zonedBy(parseTimeCell),
+		join: mergeMoments,
+		holds: 'dates',
+	},
+	zone: { ...zoneColumn, beside: [...BOOKING, 'start', 'business', 'location', 'name', 'id'] },
+	minutes: {
+		label: 'Minutes',
+		headings: ['Min', 'Duration', 'Length'],
+		beside: [...BOOKING, 'in', 'min', 'minutes'],
+		parse: parseMinutes,
+	},
+	service: {
+		label: 'Service',
+		headings: ['Service Variant', 'Service Type', 'Treatment'],
+		vagueHeadings: ['Type'],
+		beside: NAMED,
+		parse: parseLine,
+	},
+	clinician: {
+		label: 'Clinician',
+		headings: [
+			'Practitioner',
+			'Doctor',
+			'Consultant',
+			'Therapist',
+			'Dentist',
+			'Physio',
+			'Provider',
+			'Service Provider',
+			'Session Holder',
+			'With',
+			'Booked With',
+			'Seen By',
+		],
+		vagueHeadings: ['Staff', 'Staff Member', 'Team Member', 'Employee', 'Host'],
+		beside: NAMED,
+		parse: parseLine,
+	},
+	location: { label: 'Location', headings: ['Site', 'Branch'], beside: NAMED, parse: parseLine },
+	status: {
+		label: 'Status',
+		headings: [],
+		beside: BOOKING,
+		sign: {
+			marks: (text) => ['canceled', 'did_not_attend'].includes(statusIn(text) ?? ''),
+			fits: (text) => BOOKED.test(text) || statusIn(text) !== undefined,
+		},
+		parse: parseStatus,
+	},
+	isCanceled: { ...canceledColumn, beside: [...BOOKING, ...(canceledColumn.beside ?? [])] },
+	isMissed: stateColumn({
+		label: 'Did Not Attend',
+		headings: ['Did Not Attend', 'Did Not Arrive', 'DNA', 'No Show'],
+		words: '(dna|no.?show|did not (attend|arrive))$',
+	}),
+	notes: {
+		label: 'Notes for Staff',
+		headings: ['Notes', 'Comments'],
+		beside: BOOKING,
+		parse: parseNotes,
+	},
+});
+
 export const diaryLayout: Layout<DiaryValues> = {
 	columns: {
 		...knownPatientColumns,
-		date: {
-			label: 'Date',
-			headings: [
-				'Appointment Date',
-				'Appt Date',
-				'Visit Date',
-				'Start Date',
-				'Date and Time',
-				'Date/Time',
-				'Appointment Date/Time',
-				'When',
-			],
-			parse: notAtNight(parseMoment),
-			holds: 'dates',
-		},
-		time: {
-			label: 'Time',
-			headings: [
-				'Start',
-				'Starts',
-				'Start Time',
-				'Starts At',
-				'Appointment Time',
-				'Appt Time',
-				'From',
-			],
-			parse: notAtNight(parseTimeCell),
-			holds: 'dates',
-		},
-		endTime: {
-			label: 'End Time',
-			headings: ['End', 'Ends', 'Ends At', 'Finish', 'To'],
-			parse: parseTimeCell,
-			holds: 'dates',
-		},
-		minutes: {
-			label: 'Minutes',
-			headings: ['Mins', 'Duration', 'Duration (Mins)', 'Duration (Minutes)', 'Length'],
-			parse: parseMinutes,
-		},
-		service: {
-			label: 'Service',
-			headings: [
-				'Service Name',
-				'Service Variant',
-				'Appointment Type',
-				'Appt Type',
-				'Visit Type',
-				'Type',
-				'Treatment',
-			],
-			parse: parseLine,
-		},
-		clinician: {
-			label: 'Clinician',
-			headings: [
-				'Clinician Name',
-				'Practitioner',
-				'Practitioner Name',
-				'Doctor',
-				'Consultant',
-				'Therapist',
-				'Provider',
-				'With',
-			],
-			parse: parseLine,
-		},
-		location: {
-			label: 'Location',
-			headings: ['Location Name', 'Site', 'Branch'],
-			parse: parseLine,
-		},
-		status: {
-			label: 'Status',
-			headings: ['Appointment Status', 'Booking Status'],
-			parse: parseStatus,
-		},
-		notes: {
-			label: 'Notes for Staff',
-			headings: ['Notes', 'Note', 'Comments', 'Comment'],
-			parse: parseText,
-		},
+		...visitColumns,
+		...about<Pick<DiaryValues, 'isDeceased' | 'patientZone'>>(PERSONAL, {
+			isDeceased: deathColumn,
+			patientZone: {
+				label: "Patient's Time Zone",
+				headings: PERSONAL.map((person) => `${person} Time Zone`),
+				parse: parseLine,
+			},
+		}),
 	},
+
 	needs: [
 		[['firstName', 'lastName'], ['fullName'], ['nhsNumber'], ['patientNumber']],
 		[['date'], ['time']],

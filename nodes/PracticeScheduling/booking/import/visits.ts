@@ -1,16 +1,15 @@
-import type { ApiClient } from '../../../shared/api/client';
 import { DAY_MS } from '../../../shared/api/windows';
 import type { ImportRow } from '../../../shared/jobs/rows/row';
-import { clinicianNamed, locationNamed } from '../../../shared/lookup/directory';
+
 import type { Offer } from '../../../shared/lookup/variants';
-import { variantNamed } from '../../../shared/lookup/variants';
-import { problemOf } from '../../../shared/sheets/entries';
-import { joinMoments } from '../../../shared/sheets/timeColumns';
-import { parseAppointmentTime } from '../../../shared/values/dates';
+
+import { isLondon, joinMoments } from '../../../shared/sheets/timeColumns';
+import { appointmentTimeIn } from '../../../shared/values/dates';
 import { InvalidValue } from '../../../shared/values/invalidValue';
 import { later, MINUTE_MS } from '../../diary';
 import { LONGEST_VISIT_DAYS } from '../../guard/entries';
 import type { DiaryValues } from './layout';
+import type { PracticeNames } from './names';
 
 export type DiaryRow = ImportRow<DiaryValues>;
 
@@ -26,13 +25,12 @@ export interface ListedVisit {
 }
 
 function endOf(
-	{ date, time, endTime, minutes }: Partial<DiaryValues>,
+	{ date, time, endTime, minutes, zone }: Partial<DiaryValues>,
 	start: string,
 ): string | undefined {
 	if (!endTime) return later(start, (minutes ?? 0) * MINUTE_MS);
-	const end = parseAppointmentTime(
-		joinMoments({ day: endTime.day ?? date?.day ?? time?.day }, endTime),
-	);
+	const day = { day: endTime.day ?? date?.day ?? time?.day, zone: time?.zone ?? date?.zone };
+	const end = appointmentTimeIn(...joinMoments(day, endTime, zone));
 	const days = (Date.parse(end) - Date.parse(start)) / DAY_MS;
 	if (days > 0 && days <= LONGEST_VISIT_DAYS) return end;
 	throw new InvalidValue(
@@ -41,36 +39,45 @@ function endOf(
 	);
 }
 
+function startOf({ date, time, zone, patientZone }: Partial<DiaryValues>): string {
+	const [text, stated] = joinMoments(date, time, zone);
+	const start = appointmentTimeIn(text, stated);
+	// Some schedulers write every time in the practice's zone, and others in the patient's.
+	if (
+		stated ||
+		!patientZone ||
+		isLondon(patientZone) ||
+		start === appointmentTimeIn(text, 'UTC-12')
+	)
+		return start;
+	throw new InvalidValue(
+		"may be in London's time or in the patient's",
+		"Write it in London time, and empty the patient's time zone.",
+	);
+}
+
+/** What the row says of the visit, in whichever of its columns. */
+export function statusOf({ values }: DiaryRow): string | undefined {
+	if (values.isCanceled) return 'canceled';
+	return values.isMissed && values.status !== 'canceled' ? 'did_not_attend' : values.status;
+}
+
 export function readTimes(row: DiaryRow): Pick<ListedVisit, 'start' | 'end'> {
-	if (!row.canRead('date', 'time')) return {};
-	const { date, time } = row.values;
-	const start = row.attempt('The start', () => parseAppointmentTime(joinMoments(date, time)));
+	if (!row.canRead('date', 'time', 'zone')) return {};
+	const start = row.attempt('The start', () => startOf(row.values));
 	return { start, end: start && row.attempt('The end', () => endOf(row.values, start)) };
 }
 
-async function named<R>(
-	row: DiaryRow,
-	field: 'clinician' | 'location' | 'service',
-	find: (name: string) => Promise<R>,
-): Promise<R | undefined> {
-	const name = row.values[field];
-	if (!name) return undefined;
-	return await find(name).catch((error: unknown) => {
-		row.end('rejected', problemOf(`The ${field}`, error));
-		return undefined;
-	});
-}
-
 export async function readVisit(
-	api: ApiClient,
+	names: PracticeNames,
 	row: DiaryRow,
 	patientId?: string,
 ): Promise<ListedVisit> {
 	const times = readTimes(row);
-	const clinician = await named(row, 'clinician', async (name) => await clinicianNamed(api, name));
-	const location = await named(row, 'location', async (name) => await locationNamed(api, name));
+	const clinician = await names.find(row, 'clinician');
+	const location = await names.find(row, 'location');
 	const who = { clinicianId: clinician?.id, locationId: location?.id };
 	if (!row.values.service && row.canRead('service')) row.end('rejected', 'The service is empty.');
-	const offer = await named(row, 'service', async (name) => await variantNamed(api, name, who));
+	const offer = await names.find(row, 'service', who);
 	return { row, patientId, ...times, ...who, offer };
 }

@@ -10,11 +10,11 @@ import { summariesOf } from '../../jobs/rows/summaries';
 import type { PlannedWrite } from '../../jobs/rows/writes';
 import { minutesFor, rehearse, sendAll } from '../../jobs/rows/writes';
 import type { Endpoint } from '../../model/endpoint';
-import type { Layout } from '../../sheets/layout';
+import type { Layout, SheetChoices } from '../../sheets/layout';
 import { operation } from '../operation';
 import type { ImportSettings, NamedColumn } from './fields';
 import { IGNORE, importFields } from './fields';
-import { correctionsOf, itemOf, tally } from './report';
+import { correctionsOf, itemOf, tally, totalsOf } from './report';
 import type { Source } from './source';
 import { entriesOf, fileSource, itemsSource } from './source';
 
@@ -22,6 +22,7 @@ interface Importer<Values, C> {
 	/** The endpoint that adds a record. */
 	endpoint: Endpoint;
 	layout: Layout<Values>;
+	signs?(call: C): SheetChoices['signs'];
 	/**
 	 * Looks the rows up, ends each that needs no write or must have none, and gives the writes for
 	 * the others. It gets rejected rows too, so that it can add to their problems.
@@ -65,27 +66,22 @@ async function importSheet<Values>(
 		heading,
 		field: field === IGNORE ? undefined : field,
 	}));
-	const entries = await entriesOf(source, importer.layout, {
-		sheetName: settings.sheetName,
-		namedColumns,
-	});
+	const choices = { sheetName: settings.sheetName, namedColumns, signs: importer.signs?.(call) };
+	const entries = await entriesOf(source, importer.layout, choices, !context.continueOnFail());
 	const rows = entries.map((entry) => new ImportRow(entry));
-	const plan = async (): Promise<PlannedWrite[]> => {
-		const unskipped = rows.filter(({ outcome }) => outcome !== 'skipped');
-		return await importer.plan(unskipped, { ...call, values });
-	};
+	const unskipped = rows.filter(({ outcome }) => outcome !== 'skipped');
 
 	let extras: IDataObject[] = [];
+	const start = Date.now();
+	const writes = await importer.plan(unskipped, { ...call, values });
 	if (settings.dryRun) {
-		const start = Date.now();
-		const writes = await plan();
 		rehearse(writes);
 		const minutes = Math.ceil((Date.now() - start) / MINUTE_MS + minutesFor(api, writes));
 		const summaries = await summariesOf(call, rows, writes);
 		extras = summaries.map((summary) => ({ dry_run: true, summary, estimated_minutes: minutes }));
 		hint(context, `This was a dry run. The real import will take about ${minutes} min.`, 'info');
 	} else {
-		const stop = await sendAll(call, await plan(), rows);
+		const stop = await sendAll(call, writes, rows);
 		if (stop && (stop.kind === 'canceled' || !context.continueOnFail())) {
 			const description = `${stop.description} The rows so far: ${tally(rows)}. Import the sheet again: only what is missing is added.`;
 			throw stop.with({ description });
@@ -97,7 +93,8 @@ async function importSheet<Values>(
 		rows.some(({ problems }) => problems.length > 0) ? 'warning' : 'info',
 	);
 
-	const items = rows.map((row, at) => itemOf(row, item.index, extras[at]));
+	const totals = totalsOf(rows, writes);
+	const items = rows.map((row, at) => itemOf(row, item.index, { totals, ...extras[at] }));
 	const binary =
 		settings.correctionsField && (await correctionsOf(context, rows, settings.correctionsField));
 	return items.map((each, index) => (binary && index === 0 ? { ...each, binary } : each));

@@ -1,8 +1,9 @@
 import type { IDataObject, INodeExecutionData } from 'n8n-workflow';
 
 import type { RunContext } from '../../jobs/inputItem';
-import type { ImportRow } from '../../jobs/rows/row';
-import { groupRows } from '../../jobs/rows/row';
+import type { ImportRow, RowOutcome } from '../../jobs/rows/row';
+import { groupRows, OUTCOMES } from '../../jobs/rows/row';
+import type { PlannedWrite } from '../../jobs/rows/writes';
 import { correctionsWorkbook } from '../../sheets/corrections';
 import { correctionsToShow } from '../testRun';
 
@@ -27,6 +28,29 @@ export function itemOf<Values>(
 			...extras,
 		},
 		pairedItem: { item: entry.itemIndex ?? itemIndex },
+	};
+}
+
+/** The rows by their outcome, and the records that they made: a test result may have many rows. */
+export function totalsOf<Values>(
+	rows: Array<ImportRow<Values>>,
+	writes: PlannedWrite[],
+): IDataObject {
+	const recordOf = new Map<unknown, unknown>(
+		writes.flatMap(({ records }) =>
+			records.flatMap((record) => record.rows.map((row) => [row, record] as const)),
+		),
+	);
+	const ended = (wanted: RowOutcome): Array<ImportRow<Values>> =>
+		rows.filter(({ outcome }) => outcome === wanted);
+	// A row that an earlier try stored is in no write, and has its record's ID.
+	const records = (outcome: RowOutcome): number =>
+		new Set(ended(outcome).map((row) => recordOf.get(row) ?? JSON.stringify(row.ids))).size;
+	return {
+		rows: rows.length,
+		...Object.fromEntries(OUTCOMES.map((outcome) => [outcome, ended(outcome).length])),
+		records_created: records('created'),
+		records_updated: records('updated'),
 	};
 }
 

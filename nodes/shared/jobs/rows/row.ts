@@ -3,7 +3,8 @@ import type { IDataObject } from 'n8n-workflow';
 import type { Entry } from '../../sheets/entries';
 import { problemOf } from '../../sheets/entries';
 
-export type RowOutcome = 'created' | 'found' | 'updated' | 'conflict' | 'rejected' | 'skipped';
+export const OUTCOMES = ['created', 'found', 'updated', 'conflict', 'rejected', 'skipped'] as const;
+export type RowOutcome = (typeof OUTCOMES)[number];
 
 /** A row of a sheet on its way to an outcome. */
 export class ImportRow<Values = unknown> {

@@ -23,7 +23,7 @@ export const note = resource({ ...NAMES, ...OWNERS });
 
 export const letter = resource({ ...FILE, ...OWNERS, ...UPLOAD });
 
-const resultItem = object({
+const RESULT_ITEM = {
 	observation_name: text,
 	observation_code: text,
 	observation_value: number,
@@ -36,7 +36,11 @@ const resultItem = object({
 	is_abnormal: flag,
 	status: text,
 	notes: text,
-});
+};
+
+const resultItem = object(RESULT_ITEM);
+
+export const RESULT_ITEM_KEYS = Object.keys(RESULT_ITEM) as Array<keyof typeof RESULT_ITEM>;
 
 export const testResult = resource({
 	...FILE,

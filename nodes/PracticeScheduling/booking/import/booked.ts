@@ -1,0 +1,136 @@
+import type { ApiClient } from '../../../shared/api/client';
+import { readLists } from '../../../shared/api/pages';
+import { DAY_MS, timeWindows } from '../../../shared/api/windows';
+import { indexRows } from '../../../shared/jobs/rows/row';
+import { API } from '../../../shared/model/api';
+import { ownerIds } from '../../../shared/model/owners';
+import type { Booking } from '../../../shared/model/records/scheduling';
+import {
+	londonTime,
+	parseRangeEnd,
+	parseRangeStart,
+	timestamp,
+} from '../../../shared/values/dates';
+import type { Span } from '../../../shared/verdicts/diary';
+import { clinicDate } from '../../diary';
+import { isVisit } from '../choices';
+import type { ListedVisit } from './visits';
+import { statusOf } from './visits';
+
+/** What a sheet says of one patient. */
+export interface Listing {
+	/** The sheet's dates. */
+	days: Span[];
+	/** When the patient's visits in it start. */
+	starts: Set<number>;
+}
+
+/** A row this far from all others has a wrong year, and does not stretch the sheet's dates. */
+const LONGEST_GAP_MS = 366 * DAY_MS;
+
+/** From the first of the sheet's days to the last. */
+export function daysOf(visits: ListedVisit[]): Span[] {
+	const spans: Span[] = [];
+	for (const start of visits.map(({ start = '' }) => Date.parse(start)).sort((a, b) => a - b)) {
+		const last = spans.at(-1);
+		if (last && start - last.end <= LONGEST_GAP_MS) last.end = start;
+		else spans.push({ start, end: start });
+	}
+	return spans.map(({ start, end }) => ({
+		start: Date.parse(parseRangeStart(clinicDate(timestamp(start)))),
+		end: Date.parse(parseRangeEnd(clinicDate(timestamp(end)))),
+	}));
+}
+
+/** Each patient's bookings within those days, and a day to either side. */
+export async function bookedAround(api: ApiClient, days: Span[]): Promise<Map<string, Booking[]>> {
+	const endpoint = API.bookings.list;
+	const requests = days
+		.flatMap(({ start, end }) =>
+			timeWindows(timestamp(start - DAY_MS), timestamp(end + DAY_MS), endpoint.windowDays),
+		)
+		.map(([start_time_from, start_time_to]) => ({
+			endpoint,
+			query: { start_time_from, start_time_to },
+		}));
+	return indexRows(await readLists(api, requests), (booking) => ownerIds(booking, 'patient')[0]);
+}
+
+function startOf({ start_time }: Booking): number {
+	return Date.parse(start_time ?? '');
+}
+
+function differences(
+	{ row, offer, clinicianId, locationId, end }: ListedVisit,
+	booking: Booking,
+): string[] {
+	const pairs = {
+		service: [offer?.service.id, booking.service?.id],
+		clinician: [clinicianId, booking.clinician?.id],
+		location: [locationId, booking.location?.id],
+		status: [statusOf(row), booking.status],
+		end: [Date.parse(end ?? ''), Date.parse(booking.end_time ?? '')],
+	};
+	return Object.entries(pairs)
+		.filter(([, [wanted, booked]]) => wanted && booked && wanted !== booked)
+		.map(([what]) => `The visit is already booked with another ${what}, and is left as it is.`);
+}
+
+function endAsBooked(visit: ListedVisit, bookings: [Booking, ...Booking[]]): void {
+	const booking = bookings.find(({ status }) => status !== 'canceled') ?? bookings[0];
+	visit.row.ids.booking_id = booking.id;
+	if (booking.status !== 'canceled') visit.row.end('found', ...differences(visit, booking));
+	else
+		visit.row.end(
+			'conflict',
+			'This visit was booked and then canceled. If it is to go ahead, book it by hand.',
+		);
+}
+
+/** A visit that has taken place was not moved to a time that is still to come. */
+function mayHaveMoved({ status }: Booking, { start = '' }: ListedVisit): boolean {
+	return Date.parse(start) < Date.now() || (status !== 'arrived' && status !== 'did_not_attend');
+}
+
+/** Ends the open rows of one patient that are booked already, or look like a move of what is. */
+export function compareWithDiary(
+	visits: ListedVisit[],
+	{ days, starts }: Listing,
+	bookings: Booking[],
+): void {
+	const byStart = indexRows(bookings, (booking) => String(startOf(booking)));
+	const unlisted = indexRows(bookings, (booking) => {
+		const at = startOf(booking);
+		const isWithin = days.some(({ start, end }) => start <= at && at <= end);
+		return isVisit(booking) && isWithin && !starts.has(at) ? booking.service?.id : undefined;
+	});
+	for (const visit of visits.filter(({ row }) => row.isOpen)) {
+		const same = byStart.get(String(Date.parse(visit.start ?? '')));
+		const moved = unlisted
+			.get(visit.offer?.service.id ?? '')
+			?.find((each) => mayHaveMoved(each, visit));
+		if (same) endAsBooked(visit, same);
+		else if (moved) {
+			visit.row.end(
+				'conflict',
+				`The patient is already booked for this service on ${londonTime(moved.start_time)}, which no row has. If the visit has moved, move it by hand. If this is a further visit, add a row for the booked one.`,
+			);
+		}
+	}
+}
+
+/** An import cancels nothing, so it says where the diary still expects the patient. */
+export function endCanceled(
+	{ row, start }: ListedVisit,
+	bookings: Booking[] = [],
+	listing?: Listing,
+): void {
+	const at = Date.parse(start ?? '');
+	const booking = bookings.find((each) => each.status !== 'canceled' && startOf(each) === at);
+	if (!booking || listing?.starts.has(at)) {
+		row.end('skipped', 'The visit is canceled.');
+		return;
+	}
+	row.ids.booking_id = booking.id;
+	row.end('conflict', 'The visit is canceled in the sheet, but still booked. Cancel it by hand.');
+}

@@ -1,0 +1,111 @@
+import type { ApiClient } from '../../../shared/api/client';
+import { field } from '../../../shared/fields/field';
+import type { Narrowing } from '../../../shared/lookup/byName';
+import { keysOfPerson } from '../../../shared/lookup/byName';
+import { clinicianNamed, locationNamed } from '../../../shared/lookup/directory';
+import { listOnce } from '../../../shared/lookup/listing';
+import { keysOfOffer, offersOf, variantNamed } from '../../../shared/lookup/variants';
+import { API } from '../../../shared/model/api';
+import { problemOf } from '../../../shared/sheets/entries';
+import type { SheetChoices, Sign } from '../../../shared/sheets/layout';
+import { InvalidValue } from '../../../shared/values/invalidValue';
+import { nameKey, personKeys } from '../../../shared/values/names';
+import { parseText } from '../../../shared/values/text';
+import type { DiaryRow } from './visits';
+
+/** The practice's name for each of the sheet's, by its key. */
+export type OtherNames = Record<string, string>;
+
+function parseOtherNames(value: unknown): OtherNames {
+	const names = new Map<string, string>();
+	for (const line of parseText(value).split(/[\r\n]+/)) {
+		if (!line.trim()) continue;
+		const [inSheet, inPractice, more] = line.split('=').map((part) => part.trim());
+		if (!inSheet || !inPractice || more !== undefined) {
+			throw new InvalidValue(
+				'has a line that is not two names with = between them',
+				'Write each line like: Physio = Physiotherapy session.',
+			);
+		}
+		const key = nameKey(inSheet);
+		if ((names.get(key) ?? inPractice) !== inPractice)
+			throw new InvalidValue('gives one name two meanings', 'Keep one line for each name.');
+		names.set(key, inPractice);
+	}
+	return Object.fromEntries(names);
+}
+
+export const otherNames = field({
+	displayName: 'Other Names',
+	name: 'otherNames',
+	type: 'string',
+	typeOptions: { rows: 3 },
+	default: '',
+	placeholder: 'e.g. Physio = Physiotherapy session',
+	description:
+		"One line for each service, clinician or location that the sheet calls something else: the sheet's name, then =, then the practice's",
+	wire: { local: true, parse: parseOtherNames },
+});
+
+const FINDERS = { clinician: clinicianNamed, location: locationNamed, service: variantNamed };
+type Found<Field extends keyof typeof FINDERS> = Awaited<ReturnType<(typeof FINDERS)[Field]>>;
+
+/** Longer text is no name, and is not worth a look. */
+const MAX_NAME_LENGTH = 150;
+
+/** The practice's services, clinicians and locations, by what a sheet calls them. */
+export class PracticeNames {
+	private readonly otherNames: Map<string, string>;
+	private readonly lookups = new Map<string, Promise<unknown>>();
+
+	readonly signs: SheetChoices['signs'] = {
+		clinician: async () => {
+			const keys = new Set((await listOnce(this.api, API.clinicians.list)).flatMap(keysOfPerson));
+			return this.signOf(
+				(name) =>
+					/^(dr|prof)\.? \p{L}/iu.test(name) || personKeys(name).some((key) => keys.has(key)),
+			);
+		},
+		service: async () => {
+			const offers = (await listOnce(this.api, API.services.list)).flatMap(offersOf);
+			const keys = new Set(offers.flatMap(keysOfOffer));
+			return this.signOf((name) => keys.has(nameKey(name)));
+		},
+	};
+
+	constructor(
+		private readonly api: ApiClient,
+		otherNames: OtherNames = {},
+	) {
+		this.otherNames = new Map(Object.entries(otherNames));
+	}
+
+	/** A row whose name is unknown is rejected. */
+	async find<Field extends keyof typeof FINDERS>(
+		row: DiaryRow,
+		field: Field,
+		narrowing?: Narrowing,
+	): Promise<Found<Field> | undefined> {
+		const name = row.values[field];
+		if (!name) return undefined;
+		const key = JSON.stringify([field, name, narrowing]);
+		const lookup = this.lookups.get(key) ?? FINDERS[field](this.api, this.meaning(name), narrowing);
+		this.lookups.set(key, lookup);
+		try {
+			return (await lookup) as Found<Field>;
+		} catch (error) {
+			if (!(error instanceof InvalidValue)) throw error;
+			const advice = `Correct it, or say once what it means under 'Other Names', like: ${name} = the practice's name.`;
+			row.end('rejected', problemOf(`The ${field}`, new InvalidValue(error.message, advice)));
+			return undefined;
+		}
+	}
+
+	private meaning(name: string): string {
+		return this.otherNames.get(nameKey(name)) ?? name;
+	}
+
+	private signOf(isKnown: (name: string) => boolean): Sign {
+		return { marks: (text) => text.length <= MAX_NAME_LENGTH && isKnown(this.meaning(text)) };
+	}
+}

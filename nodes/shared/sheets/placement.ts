@@ -1,0 +1,138 @@
+import { InvalidValue } from '../values/invalidValue';
+import type { Heading } from './headings';
+import { SURENESS, unplaced } from './headings';
+import type { Column, Layout, SheetChoices, Sign } from './layout';
+import { isPlaceholder } from './placeholders';
+import type { Row } from './sheet';
+import { columnLetter } from './sheet';
+
+/** A refusal that the user can also settle by saying which column is which. */
+export class UnclearColumns extends InvalidValue {}
+
+/** A column of a table, on its way to a field. */
+interface Slot<Values> {
+	index: number;
+	heading: Heading<Values>;
+	cells: Array<{ text: string; row: number }>;
+	/** What its cells hold, each text once. */
+	texts: string[];
+}
+
+function nameOf<Values>({ heading }: Slot<Values>): string {
+	return `"${heading.name.trim()}"`;
+}
+
+function slotsOf<Values>(headings: Array<Heading<Values>>, rows: Row[]): Array<Slot<Values>> {
+	const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), headings.length);
+	return Array.from({ length: width }, (_, index) => {
+		const cells = rows.flatMap(({ cells, number }) => {
+			const text = cells[index]?.text.trim();
+			return text && !isPlaceholder(text) ? { text, row: number } : [];
+		});
+		return {
+			index,
+			cells,
+			heading: headings[index] ?? { name: `(Column ${columnLetter(index)})`, text: '', words: [] },
+			texts: [...new Set(cells.map(({ text }) => text))],
+		};
+	});
+}
+
+function isFree<Values>({ heading, texts }: Slot<Values>): boolean {
+	return !heading.field && !heading.isHarmless && texts.length > 0;
+}
+
+function cannotPlace<Values>(slot: Slot<Values>, text: string, { label }: Column): UnclearColumns {
+	const row = slot.cells.find((cell) => cell.text === text)?.row;
+	return new UnclearColumns(
+		`has a column, ${nameOf(slot)}, that may change what its rows mean, as in row ${row}`,
+		`If it is the column for ${label}, give it that heading. If it does not matter, delete it.`,
+	);
+}
+
+/** Whether a column's cells show that it is the field's. It refuses one that only may be. */
+function bearsSign<Values>(slot: Slot<Values>, sign: Sign, column: Column): boolean {
+	const marks = new Set(slot.texts.filter((text) => sign.marks(text)));
+	const [first] = marks;
+	if (!first) return false;
+	const fits = sign.fits
+		? slot.texts.every((text) => sign.fits?.(text))
+		: 2 * slot.cells.filter(({ text }) => marks.has(text)).length >= slot.cells.length;
+	if (fits) return true;
+	throw cannotPlace(slot, first, column);
+}
+
+/** Of the columns for one field, those that nothing else outranks or repeats. */
+function surest<Values>(slots: Array<Slot<Values>>, rows: Row[]): Array<Slot<Values>> {
+	const best = (among: Array<Slot<Values>>): Array<Slot<Values>> => {
+		const top = Math.max(...among.map(({ heading }) => heading.sureness ?? 0));
+		return among.filter(({ heading }) => (heading.sureness ?? 0) === top);
+	};
+	const filled = slots.filter(
+		({ heading, texts }) => texts.length > 0 || heading.sureness === SURENESS.named,
+	);
+	const [first, ...others] = best(filled.length > 0 ? filled : slots.slice(0, 1));
+	if (!first) return [];
+	const differs = ({ index }: Slot<Values>): boolean =>
+		rows.some(({ cells }) => cells[index]?.text !== cells[first.index]?.text);
+	return [first, ...others.filter(differs)];
+}
+
+/** A column that only says no, such as "Canceled online" with every cell false, changes nothing. */
+function saysSomething(text: string, heading: string[], column: Column): boolean {
+	try {
+		return Boolean(column.parse(text, { heading, row: {} }));
+	} catch {
+		return true;
+	}
+}
+
+/**
+ * Settles which column is which, by its cells as well as its heading. No column that may change a
+ * row's meaning is left out. A refusal completes "The file …".
+ */
+export async function placeColumns<Values>(
+	{ headings, rows }: { headings: Array<Heading<Values>>; rows: Row[] },
+	place: string,
+	{ columns }: Layout<Values>,
+	{ signs }: SheetChoices,
+): Promise<Array<Heading<Values>>> {
+	const slots = slotsOf(headings, rows);
+	const repeats: string[] = [];
+	const fields = Object.entries<Column>(columns) as Array<[keyof Values & string, Column]>;
+	for (const [field, column] of fields) {
+		const own = slots.filter(({ heading }) => heading.field === field);
+		let chosen = column.join ? own : surest(own, rows);
+		const isSure = chosen.some(({ heading }) => heading.sureness !== SURENESS.vague);
+		const free = column.join || !isSure ? slots.filter(isFree) : [];
+		const isOpen = free.some(({ texts }) => texts.some((text) => /\D/.test(text)));
+		const sign =
+			column.sign ?? (isOpen || chosen.length > 1 ? await signs?.[field]?.() : undefined);
+		if (sign && column.join) {
+			chosen = [...own, ...free.filter((slot) => bearsSign(slot, sign, column))];
+		} else if (sign) {
+			const marked = chosen.filter(({ texts }) => texts.some((text) => sign.marks(text)));
+			const found = marked[0] ? marked : free.filter((slot) => bearsSign(slot, sign, column));
+			if (found[0]) chosen = surest(found, rows);
+		}
+		for (const slot of own) if (!chosen.includes(slot)) slot.heading = unplaced(slot.heading);
+		for (const slot of chosen) slot.heading = { ...slot.heading, field };
+		if (chosen.length > 1 && !column.join)
+			repeats.push(`${column.label}: ${chosen.map(nameOf).join(' and ')}`);
+	}
+	// Two columns for one field may be two people's, so neither is picked.
+	if (repeats.length > 0) {
+		throw new UnclearColumns(
+			`has repeated headings in ${place}. There is more than one column for ${repeats.join('; for ')}`,
+			'Rename or delete the extra columns.',
+		);
+	}
+	for (const slot of slots.filter(isFree)) {
+		const { mayBe, words } = slot.heading;
+		const column = mayBe && (columns[mayBe] as Column);
+		if (!column || (!column.join && slots.some(({ heading }) => heading.field === mayBe))) continue;
+		const text = slot.texts.find((each) => saysSomething(each, words, column));
+		if (text) throw cannotPlace(slot, text, column);
+	}
+	return slots.map(({ heading }) => heading);
+}
