@@ -27,6 +27,7 @@ export function detailsOf(values: Partial<PatientValues>): Details {
 	// Reminders go to the mobile, under whichever heading the sheet has it.
 	const isUnderPhone = !values.mobile && values.phone && isUkMobile(values.phone);
 	const [mobile, phone] = isUnderPhone ? [values.phone] : [values.mobile, values.phone];
+	const [line1, line2] = [firstLineOf(values), values.addressLine2].filter(Boolean);
 	const details = {
 		title: values.title,
 		date_of_birth: values.dateOfBirth,
@@ -37,8 +38,8 @@ export function detailsOf(values: Partial<PatientValues>): Details {
 		mobile_country_dial_code: mobile?.country,
 		phone: phone?.national,
 		phone_country_dial_code: phone?.country,
-		address_line_1: firstLineOf(values),
-		address_line_2: values.addressLine2,
+		address_line_1: line1,
+		address_line_2: line2,
 		city: values.city,
 		county: values.county,
 		postcode: values.postcode,

@@ -7,7 +7,7 @@ import { goneColumn } from '../../shared/sheets/stateColumns';
 import { parseBoolean, parseKnownChoice } from '../../shared/values/choices';
 import { parseCountry } from '../../shared/values/countries';
 import type { Phone } from '../../shared/values/phones';
-import { parsePhoneOfResident } from '../../shared/values/phones';
+import { parseDialCountry, parsePhone, parsePhoneOfResident } from '../../shared/values/phones';
 import { parseLine } from '../../shared/values/text';
 
 export interface PatientValues extends PatientCells {
@@ -15,6 +15,8 @@ export interface PatientValues extends PatientCells {
 	sex: string;
 	mobile: Phone;
 	phone: Phone;
+	mobileCountry: string;
+	phoneCountry: string;
 	building: string;
 	houseNumber: string;
 	addressLine1: string;
@@ -42,10 +44,24 @@ function parseAddressLine(text: string): string {
 		.join(', ');
 }
 
-const phone = {
-	parse: (text, { row }) => parsePhoneOfResident(text, row.countryCode),
-	isReadLast: true,
-} satisfies Partial<Column<Phone, PatientValues>>;
+/** A number with no calling code is of the country given for it, or else of the patient's. */
+function phoneOf(
+	ownCountry: 'mobileCountry' | 'phoneCountry',
+): Pick<Column<Phone, PatientValues>, 'parse' | 'isReadLast'> {
+	return {
+		parse: (text, { row }) =>
+			row[ownCountry]
+				? parsePhone(text, row[ownCountry])
+				: parsePhoneOfResident(text, row.countryCode),
+		isReadLast: true,
+	};
+}
+
+const dialCountry = {
+	headings: [],
+	beside: ['phone', 'home', 'number', 'dial', 'code'],
+	parse: parseDialCountry,
+};
 
 const IN_ADDRESS = ['address', 'home', 'postal', 'mailing'];
 
@@ -66,14 +82,16 @@ export const patientLayout: Layout<PatientValues> = {
 			beside: ['administrative', 'biological', 'code', 'legal'],
 			parse: parseSex,
 		},
+		mobileCountry: { ...dialCountry, label: 'Mobile Country' },
+		phoneCountry: { ...dialCountry, label: 'Phone Country' },
 		mobile: {
-			...phone,
+			...phoneOf('mobileCountry'),
 			label: 'Mobile',
 			headings: ['Mobile Phone', 'Cell', 'Cell Phone'],
 			beside: ['contact', 'number'],
 		},
 		phone: {
-			...phone,
+			...phoneOf('phoneCountry'),
 			label: 'Phone',
 			headings: ['Contact Number', 'Landline'],
 			vagueHeadings: ['Home Phone'],
@@ -166,6 +184,8 @@ export const patientLayout: Layout<PatientValues> = {
 				'Text Consent',
 				'OK to Text',
 				'Allow SMS',
+				'Use SMS',
+				'Receive SMS',
 			],
 			parse: parseBoolean,
 		},

@@ -42,11 +42,15 @@ function observationIn({ result = [], comparator, units }: Partial<LabValues>): 
 		const next = observationOf(withComparator(written, comparator), units);
 		agreed(known.observation_value, next.observation_value, 'other result');
 		agreed(known.observation_value_precision, next.observation_value_precision, 'other result');
-		const texts = new Set([known.observation_text, next.observation_text].filter(Boolean));
+		const texts = new Map(
+			[next, known].flatMap(({ observation_text: text }) =>
+				text ? [[lowerCase(text), text]] : [],
+			),
+		);
 		return {
 			...known,
 			...next,
-			...(texts.size > 0 && { observation_text: [...texts].join(', ') }),
+			...(texts.size > 0 && { observation_text: [...texts.values()].reverse().join(', ') }),
 		};
 	}, {});
 }

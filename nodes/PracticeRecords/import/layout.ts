@@ -3,7 +3,13 @@ import type { KnownPatientCells } from '../../shared/sheets/patientColumns';
 import { knownPatientColumns } from '../../shared/sheets/patientColumns';
 import { CANCELED, canceledColumn } from '../../shared/sheets/stateColumns';
 import type { Moment } from '../../shared/sheets/timeColumns';
-import { parseMoment, parseTimeCell, zoneColumn, zonedBy } from '../../shared/sheets/timeColumns';
+import {
+	mergeMoments,
+	parseMoment,
+	parseTimeCell,
+	zoneColumn,
+	zonedBy,
+} from '../../shared/sheets/timeColumns';
 import { InvalidValue } from '../../shared/values/invalidValue';
 import type { ReferenceRange, ResultStatus } from '../../shared/values/labResults';
 import {
@@ -41,7 +47,9 @@ export interface LabValues extends KnownPatientCells {
 }
 
 /** It is read in full later, beside its units. */
-function checkResult(text: string): string[] {
+function checkResult(text: string): string[] | undefined {
+	// HL7's code for "no information".
+	if (text === 'NI') return undefined;
 	parseResultValue(text);
 	return [text];
 }
@@ -130,7 +138,15 @@ export const labLayout: Layout<LabValues> = {
 		test: {
 			label: 'Test',
 			headings: ['Analyte', 'Observation', 'Biomarker', 'Component', 'Result Name'],
-			vagueHeadings: ['Analysis', 'Assay', 'Measurement', 'Parameter', 'Description', 'Lab Name'],
+			vagueHeadings: [
+				'Analysis',
+				'Assay',
+				'Measurement',
+				'Parameter',
+				'Event',
+				'Description',
+				'Lab Name',
+			],
 			beside: ['lab', 'test', 'name', 'raw'],
 			parse: parseLine,
 			holds: 'words',
@@ -159,7 +175,11 @@ export const labLayout: Layout<LabValues> = {
 			headings: ['Value', 'Test Result', 'Observation Value', 'Result Number', 'Value Number'],
 			beside: [...OF_RESULT, 'as', 'numeric', 'qual', 'quantity', 'raw', 'string'],
 			// "<10" elsewhere may be the result as it was reported, of which the 10 is only a part.
-			sign: { marks: (text) => /^[<>≤≥]/.test(text) && isFigure(text), fits: () => false },
+			sign: {
+				marks: (text) => /^[<>≤≥]/.test(text) && isFigure(text),
+				fits: () => false,
+				isAlwaysSought: true,
+			},
 			parse: checkResult,
 			join: (earlier, later) => [...earlier, ...later],
 			holds: 'words',
@@ -188,7 +208,7 @@ export const labLayout: Layout<LabValues> = {
 		upperBound: bound('Reference Range To', ['High', 'Upper', 'Max']),
 		isAbnormal: {
 			label: 'Abnormal',
-			headings: ['Flag', 'Abn', 'Out of Range'],
+			headings: ['Flag', 'Abn', 'Out of Range', 'Normalcy'],
 			beside: [...OF_RESULT, 'flag', 'ind', 'indicator', 'code'],
 			keywords: ['Abnormal', 'Abn'],
 			sign: flags,
@@ -227,14 +247,16 @@ export const labLayout: Layout<LabValues> = {
 				'Specimen Date/Time',
 				'Date Sampled',
 				'Taken',
+				'Drawn',
 				'Date Taken',
 				'Collected Date/Time',
 				'Observed At',
 				'Effective Date/Time',
 			],
 			vagueHeadings: ['Date', 'Date/Time'],
-			beside: [...OF_SAMPLE, ...OF_TEST, 'date'],
+			beside: [...OF_SAMPLE, ...OF_TEST, 'date', 'time'],
 			parse: zonedBy(parseMoment),
+			join: mergeMoments,
 			holds: 'dates',
 		},
 		time: {
@@ -267,6 +289,7 @@ export const labLayout: Layout<LabValues> = {
 		'fasting',
 		'site',
 		'location',
+		'loc',
 	],
 	needs: [
 		[['nhsNumber'], ['patientNumber'], ['firstName', 'lastName'], ['fullName']],

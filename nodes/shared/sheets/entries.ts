@@ -1,7 +1,7 @@
 import { InvalidValue } from '../values/invalidValue';
 import { refusalOfStandIn } from '../values/standIns';
 import type { RowCopy } from './corrections';
-import { isCorrections } from './corrections';
+
 import { provesMonthFirst, serialCheck, withMonthNamed } from './dateColumns';
 import type { HeadingMatcher } from './headings';
 import type { Column, Columns, Surroundings } from './layout';
@@ -10,7 +10,7 @@ import { isPlaceholder } from './placeholders';
 import type { Cell, Row, Sheet } from './sheet';
 import { columnLetter, textCell } from './sheet';
 import type { Table } from './tables';
-import { findTables } from './tables';
+import { findTables, mayBeShifted } from './tables';
 
 /** A row of a sheet, read into fields. */
 export interface Entry<Values> {
@@ -111,10 +111,9 @@ function entriesOf<Values>(
 	})).filter(
 		({ index }) => table.headingRow?.cells[index] ?? rows.some(({ cells }) => cells[index]),
 	);
-	// Elsewhere a cell beyond the headings is only a column that has none.
-	const mayBeShifted = sheet.isText || isCorrections(sheet);
+
 	const copiedHeadings = Array.from(
-		{ length: mayBeShifted && table.headingRow ? headingCount : width },
+		{ length: mayBeShifted(sheet) && table.headingRow ? headingCount : width },
 		(_, index) => headings[index]?.text ?? '',
 	);
 	const ignoredColumns = shown.filter(({ field }) => !field).map(({ name }) => name.trim());
@@ -139,7 +138,7 @@ function entriesOf<Values>(
 	const fields = readers.map(({ field }) => field);
 
 	function readInto(entry: Entry<Values>, { cells }: Row): void {
-		if (mayBeShifted && cells.length > headingCount) {
+		if (mayBeShifted(sheet) && cells.length > headingCount) {
 			entry.problems.push(
 				'The row has more cells than there are headings, so its values may be in the wrong columns. Put each value under its heading, or give the last column a heading. In a CSV, a value that holds a comma needs quotation marks around it.',
 			);

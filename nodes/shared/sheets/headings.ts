@@ -41,7 +41,7 @@ const ASIDES = [
 	'emergency|mother|father|relative|guarantor|employer|employment|referral|referred|referring|usual',
 	'registered gp|named gp|created|updated|modified|booked by|entered by|added by|ordering|requesting',
 	'payment|invoice|billing|debit|insurance|policy|fee|membership|subscription|plan|package',
-	'marketing|newsletter|portal|reminder|recall|sms|email|consent|marital|smoking|occupation|activity',
+	'marketing|newsletter|portal|reminder|recall|sms|email|consent|marital|smoking|occupation|activity|data',
 	'previous|preferred|count|total|cancellations|dnas|shows|url|link|token',
 ].flatMap((line) => line.split('|'));
 

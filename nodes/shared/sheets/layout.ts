@@ -4,6 +4,8 @@ export interface Sign {
 	marks(text: string): boolean;
 	/** What every other cell must pass for the column to be read. Without it, half must be marks. */
 	fits?(text: string): boolean;
+	/** It is looked for even where a heading has given the field a column. */
+	isAlwaysSought?: boolean;
 }
 
 /** What a cell's meaning may depend on. */

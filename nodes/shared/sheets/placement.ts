@@ -42,8 +42,7 @@ function isFree<Values>({ heading, texts }: Slot<Values>): boolean {
 	return !heading.field && !heading.isHarmless && texts.length > 0;
 }
 
-function cannotPlace<Values>(slot: Slot<Values>, text: string, { label }: Column): UnclearColumns {
-	const row = slot.cells.find((cell) => cell.text === text)?.row;
+function cannotPlace<Values>(slot: Slot<Values>, row: number, { label }: Column): UnclearColumns {
 	return new UnclearColumns(
 		`has a column, ${nameOf(slot)}, that may change what its rows mean, as in row ${row}`,
 		`If it is the column for ${label}, give it that heading. If it does not matter, delete it.`,
@@ -53,13 +52,13 @@ function cannotPlace<Values>(slot: Slot<Values>, text: string, { label }: Column
 /** Whether a column's cells show that it is the field's. It refuses one that only may be. */
 function bearsSign<Values>(slot: Slot<Values>, sign: Sign, column: Column): boolean {
 	const marks = new Set(slot.texts.filter((text) => sign.marks(text)));
-	const [first] = marks;
-	if (!first) return false;
+	const marked = slot.cells.filter(({ text }) => marks.has(text));
+	if (!marked[0]) return false;
 	const fits = sign.fits
 		? slot.texts.every((text) => sign.fits?.(text))
-		: 2 * slot.cells.filter(({ text }) => marks.has(text)).length >= slot.cells.length;
+		: 2 * marked.length >= slot.cells.length;
 	if (fits) return true;
-	throw cannotPlace(slot, first, column);
+	throw cannotPlace(slot, marked[0].row, column);
 }
 
 /** Of the columns for one field, those that nothing else outranks or repeats. */
@@ -87,6 +86,45 @@ function saysSomething(text: string, heading: string[], column: Column): boolean
 	}
 }
 
+/** The columns of one field: those that its headings name, or else those that bear its sign. */
+async function choose<Values>(
+	own: Array<Slot<Values>>,
+	free: Array<Slot<Values>>,
+	column: Column,
+	rows: Row[],
+	learnSign?: () => Promise<Sign>,
+): Promise<Array<Slot<Values>>> {
+	// Two columns of dates may be about different events, where two of notes add up.
+	const pick = (slots: Array<Slot<Values>>): Array<Slot<Values>> =>
+		column.join && column.holds !== 'dates' ? slots : surest(slots, rows);
+	const named = pick(own);
+	const bearing = (sign: Sign): Array<Slot<Values>> =>
+		free.filter((slot) => bearsSign(slot, sign, column));
+	if (column.sign?.isAlwaysSought) return [...named, ...bearing(column.sign)];
+	const isSure = named.some(({ heading }) => heading.sureness !== SURENESS.vague);
+	const hasWords = free.some(({ texts }) => texts.some((text) => /\D/.test(text)));
+	const isSettled = isSure ? named.length === 1 || column.join : named.length < 2 && !hasWords;
+	const sign = !isSettled && (column.sign ?? (await learnSign?.()));
+	if (!sign) return named;
+	const marked = named.filter(({ texts }) => texts.some((text) => sign.marks(text)));
+	const found = marked[0] || isSure ? marked : bearing(sign);
+	return found[0] ? pick(found) : named;
+}
+
+/** Refuses a column whose heading only points to a field, unless it tells nothing new. */
+function checkDoubtful<Values>(
+	slot: Slot<Values>,
+	column: Column,
+	placed: Array<Slot<Values>>,
+): void {
+	if (placed.length > 0 && !column.sign?.isAlwaysSought) return;
+	const telling = ({ cells, heading }: Slot<Values>): Slot<Values>['cells'] =>
+		cells.filter(({ text }) => saysSomething(text, heading.words, column));
+	const told = new Set(placed.flatMap(telling).map(({ row }) => row));
+	const news = telling(slot).find(({ row }) => !told.has(row));
+	if (news) throw cannotPlace(slot, news.row, column);
+}
+
 /**
  * Settles which column is which, by its cells as well as its heading. No column that may change a
  * row's meaning is left out. A refusal completes "The file …".
@@ -98,23 +136,13 @@ export async function placeColumns<Values>(
 	{ signs }: SheetChoices,
 ): Promise<Array<Heading<Values>>> {
 	const slots = slotsOf(headings, rows);
+	const placedAs = (field: keyof Values): Array<Slot<Values>> =>
+		slots.filter(({ heading }) => heading.field === field);
 	const repeats: string[] = [];
 	const fields = Object.entries<Column>(columns) as Array<[keyof Values & string, Column]>;
 	for (const [field, column] of fields) {
-		const own = slots.filter(({ heading }) => heading.field === field);
-		let chosen = column.join ? own : surest(own, rows);
-		const isSure = chosen.some(({ heading }) => heading.sureness !== SURENESS.vague);
-		const free = column.join || !isSure ? slots.filter(isFree) : [];
-		const isOpen = free.some(({ texts }) => texts.some((text) => /\D/.test(text)));
-		const sign =
-			column.sign ?? (isOpen || chosen.length > 1 ? await signs?.[field]?.() : undefined);
-		if (sign && column.join) {
-			chosen = [...own, ...free.filter((slot) => bearsSign(slot, sign, column))];
-		} else if (sign) {
-			const marked = chosen.filter(({ texts }) => texts.some((text) => sign.marks(text)));
-			const found = marked[0] ? marked : free.filter((slot) => bearsSign(slot, sign, column));
-			if (found[0]) chosen = surest(found, rows);
-		}
+		const own = placedAs(field);
+		const chosen = await choose(own, slots.filter(isFree), column, rows, signs?.[field]);
 		for (const slot of own) if (!chosen.includes(slot)) slot.heading = unplaced(slot.heading);
 		for (const slot of chosen) slot.heading = { ...slot.heading, field };
 		if (chosen.length > 1 && !column.join)
@@ -128,11 +156,8 @@ export async function placeColumns<Values>(
 		);
 	}
 	for (const slot of slots.filter(isFree)) {
-		const { mayBe, words } = slot.heading;
-		const column = mayBe && (columns[mayBe] as Column);
-		if (!column || (!column.join && slots.some(({ heading }) => heading.field === mayBe))) continue;
-		const text = slot.texts.find((each) => saysSomething(each, words, column));
-		if (text) throw cannotPlace(slot, text, column);
+		const { mayBe } = slot.heading;
+		if (mayBe) checkDoubtful(slot, columns[mayBe] as Column, placedAs(mayBe));
 	}
 	return slots.map(({ heading }) => heading);
 }

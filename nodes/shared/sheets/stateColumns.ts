@@ -22,7 +22,7 @@ const ORDINARY =
 /** What databases hold in place of a date that has not come. */
 const NO_DATE = /\b(0001|1753|1899|1900|2999|9999)\b/;
 const BESIDE =
-	'by cause date flag id ind indicator into marked as note place reason record status time to yn';
+	'by cause date effective flag for id ind indicator into marked as note place reason record status time to yn';
 
 function isNone(text: string): boolean {
 	return findBoolean(text) === false || ORDINARY.test(text) || NO_DATE.test(text);
@@ -50,7 +50,11 @@ export function stateColumn(state: State): Column<boolean> {
 		headings: [...headings, ...opposites, ...statuses],
 		beside: [...BESIDE.split(' '), ...beside],
 		keywords: headings,
-		sign: { marks: isSaid, fits: (text) => exactly.test(text) || ORDINARY.test(text) },
+		sign: {
+			marks: isSaid,
+			fits: (text) => exactly.test(text) || ORDINARY.test(text),
+			isAlwaysSought: true,
+		},
 		join: (earlier, later) => earlier || later,
 		parse(written, { heading }) {
 			const text = tidy(written.slice(0, 100));
@@ -96,15 +100,18 @@ export const goneColumn: Column<boolean> = {
 			'Deregistered',
 			'Left Practice',
 			'Leaving',
+			'Removal',
+			'Superseded',
 		],
 		opposites: ['Active', 'Alive'],
+		beside: ['nhs', 'number'],
 		statuses: ['Status', 'Registration Status', 'Vital Status', 'Account Status'],
 		words: `${DEAD}|archived|merged|duplicate|inactive|deactivated|deleted|deducted|de-?registered|cancell?ed|moved away|transferred( out)?|left( the)? practice|(left|removed|expired)$`,
 	}),
 	skipsRow: true,
 };
 
-export const CANCELED = String.raw`cancell?ed|cancell?ation|deleted|archived|inactive|void(ed)?|(declined|rejected|withdrawn)$|entered.in.error`;
+export const CANCELED = String.raw`cancell?ed|cancell?ation|deleted|archived|inactive|void(ed)?|(declined|rejected|withdrawn)$|(entered.)?in.error`;
 
 export const canceledColumn: Column<boolean> = stateColumn({
 	label: 'Canceled',

@@ -24,6 +24,11 @@ export function placeOf(sheet: Sheet, row: Row): string {
 	return sheet.isText ? `row ${row.number}` : `row ${row.number} of the sheet "${sheet.name}"`;
 }
 
+/** Elsewhere a cell beyond the headings is only a column that has none. */
+export function mayBeShifted(sheet: Sheet): boolean {
+	return Boolean(sheet.isText) || isCorrections(sheet);
+}
+
 function isTotal(row: Row): boolean {
 	const [first, ...others] = filledCells(row).map(({ text }) => text.trim());
 	return TOTAL.test(first ?? '') && others.every((text) => /^[\d.,]{1,7}$/.test(text));
@@ -108,7 +113,10 @@ async function settleColumns<Values>(
 ): Promise<void> {
 	const { sheet, headings, headingRow } = table;
 	if (!headingRow) return;
-	const rows = table.rows.filter((row) => !row.isHidden && !isTotal(row));
+	// A row with a stray separator has its cells under the wrong headings.
+	const isShifted = ({ cells }: Row): boolean =>
+		mayBeShifted(sheet) && cells.length > headings.length;
+	const rows = table.rows.filter((row) => !row.isHidden && !isTotal(row) && !isShifted(row));
 	const { layout, choices } = matcher;
 	table.headings = await placeColumns(
 		{ headings, rows },

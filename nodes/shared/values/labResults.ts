@@ -48,22 +48,22 @@ const RANGES = BOUNDS.map(
 );
 
 const ABNORMAL =
-	/^(hh?|ll?|aa?|hi|lo|abn|[*!↑↓+<>]{1,3}|((very|critical(ly)?) )?(high|low)|raised|abnormal|critical|(above|below|out of) (high |low )?(normal|range))\*?$/;
+	/^(hh?|ll?|aa?|[ac][hl]|hi|lo|abn?|crit|[*!↑↓+<>]{1,3}|((very|critical(ly)?) )?(high|low)|raised|abnormal|critical|(above|below|out of) (high |low )?(normal|range))\*?$/;
 
 const STATUSES: Array<[ResultStatus, RegExp]> = [
 	[
 		'final',
-		/^(f|final|finali[sz]ed|complete|completed|authori[sz]ed|verified|validated|published|released)$/,
+		/^(f|final|finali[sz]ed|complete|completed|authori[sz]ed|(auth \()?verified\)?|validated|published|released)$/,
 	],
 	['pending', /^(p|i|pending|prelim|preliminary|provisional|interim|partial|in progress)$/],
-	['corrected', /^(c|corrected|correction|amended|revised)$/],
+	['corrected', /^(c|corrected|correction|amended|revised|modified)$/],
 ];
 
 /** Whether a flag such as H or Normal says abnormal. Unknown for any other text. */
 export function findFlag(text: string): boolean | undefined {
 	const flag = text.toLowerCase().replace(/^[([]|[)\]]$/g, '');
 	if (ABNORMAL.test(flag)) return true;
-	return /^(n|normal|(in|within) (normal )?(range|limits))$/.test(flag) ? false : undefined;
+	return /^(nl?|normal|(in|within) (normal )?(range|limits))$/.test(flag) ? false : undefined;
 }
 
 const ABSENT =

@@ -119,6 +119,7 @@ const visitColumns = about<VisitCells>(VISIT, {
 		headings: ['Start Date', 'Date and Time', 'Start Date and Time', 'When', 'Booking Start Date'],
 		vagueHeadings: ['Date'],
 		parse: zonedBy(notAtNight(parseMoment)),
+		join: mergeMoments,
 		holds: 'dates',
 	},
 	time: {

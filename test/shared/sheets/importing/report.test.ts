@@ -35,7 +35,7 @@ describe('every row', () => {
 			table: 'testResults',
 			id: 'test_result_id',
 			headings: 'Date,Test,Result',
-			cells: [DAYS, ['Na', 'K'], ['5', '<1']],
+			cells: [DAYS.map((day) => day.replace('2032', '2022')), ['Na', 'K'], ['5', '<1']],
 		},
 	} as const;
 
