@@ -3,8 +3,6 @@ import { join } from 'node:path';
 
 import { startClinic } from '../../sandbox/clinic';
 import {
-	expectDiary,
-	expectLabFeed,
 	expectPatientFile,
 	FILE_NAMES,
 	fileNamed,
@@ -12,6 +10,7 @@ import {
 	registerPatients,
 	SAMPLE,
 } from '../shared/sheets/expected';
+import { DIARY_FILES, LAB_FILES } from '../shared/sheets/expectedRecords';
 import { step, UNPACED } from '../support/steps';
 import { TEMPLATES } from '../support/templates';
 import { fromRows, node, practiceNode, sharedN8n } from './support';
@@ -61,13 +60,14 @@ it('gives each of the files its result', async () => {
 		const reports = await importFiles('patient', names);
 		names.forEach((name, index) => expectPatientFile(name, reports[index], clinicOf(name)));
 
-		for (const [resource, name, check] of [
-			['booking', 'diary.csv', expectDiary],
-			['testResult', 'lab-feed.csv', expectLabFeed],
+		for (const [resource, checks] of [
+			['booking', DIARY_FILES],
+			['testResult', LAB_FILES],
 		] as const) {
-			const ids = registerPatients(clinicOf(name));
-			const [report] = await importFiles(resource, [name]);
-			check(report, clinicOf(name), ids);
+			const own = Object.keys(checks);
+			const ids = own.map((name) => registerPatients(clinicOf(name)));
+			const reports = await importFiles(resource, own);
+			own.forEach((name, index) => checks[name](reports[index], clinicOf(name), ids[index]));
 		}
 	} finally {
 		await Promise.all(clinics.map((clinic) => clinic.close()));

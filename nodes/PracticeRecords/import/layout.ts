@@ -46,10 +46,12 @@ export interface LabValues extends KnownPatientCells {
 	notes: string;
 }
 
+/** HL7's code for a blank. */
+const NO_INFORMATION = 'NI';
+
 /** It is read in full later, beside its units. */
 function checkResult(text: string): string[] | undefined {
-	// HL7's code for "no information".
-	if (text === 'NI') return undefined;
+	if (text === NO_INFORMATION) return undefined;
 	parseResultValue(text);
 	return [text];
 }
@@ -143,7 +145,7 @@ export const labLayout: Layout<LabValues> = {
 				'Assay',
 				'Measurement',
 				'Parameter',
-				'Event',
+				'Event Display',
 				'Description',
 				'Lab Name',
 			],
@@ -193,7 +195,7 @@ export const labLayout: Layout<LabValues> = {
 				marks: (text) => isShort(text) && /^[\p{L}\d^*]+\/([dmµμu]?l|mol)$/iu.test(text),
 				fits: isShort,
 			},
-			parse: parseLine,
+			parse: (text) => (text === NO_INFORMATION ? undefined : parseLine(text)),
 		},
 		range: {
 			label: 'Reference Range',

@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import type { Clinic } from '../../../sandbox/clinic';
-import { SEED } from '../../../sandbox/clinic';
 
 const FOLDER = join(__dirname, 'files');
 
@@ -114,11 +113,53 @@ export const PATIENT_FILES: Record<string, Expected> = {
 			.concat('created', 'created'),
 		stored: [{ first_name: 'Mia' }, { first_name: 'Leo' }],
 	},
+	'left-the-practice.csv': {
+		rows: [
+			'created',
+			'skipped: "Status" says "Deceased"',
+			'skipped: "Status" says "Archived"',
+			'skipped: "Date of death" says "14/03/2024"',
+			'skipped: "Merged At" says "2025',
+		],
+		stored: [ADA],
+	},
+	'gp-system.csv': {
+		stored: [
+			person('Adaeze', 'QUILL', '1985-04-03', {
+				title: 'Mrs',
+				address_line_1: 'Flat 2, 14 Mill Lane',
+			}),
+			person('Ben', 'MARSH', '1970-12-25', { title: 'Mr', address_line_1: '3 Kiln Row' }),
+		],
+	},
+	'prefixed-headings.csv': {
+		stored: [
+			person('Cy', 'Reed', '2013-02-01', { sex: 'male', nhs_number: '9990000123', email: null }),
+		],
+	},
+	'suffixes.csv': {
+		stored: [
+			{ ...BEN, title: null },
+			{ ...ADA, title: null },
+		],
+	},
+	'small-windows-1252.csv': { stored: [{ first_name: 'Hélène' }, { first_name: 'Piotr' }] },
+	'tabs-and-commas.csv': {
+		stored: [{ ...ADA, address_line_1: 'Flat 2, 14 Mill Lane, Headingley, Leeds' }, BEN],
+	},
+	'spoiled-letters.csv': { rows: Array(3).fill('rejected: .*has a symbol'), stored: [] },
+	'abroad.csv': {
+		stored: [
+			{ mobile: '7700900123', mobile_country_dial_code: 'IN' },
+			{ mobile: '07700900124', mobile_country_dial_code: 'GB' },
+		],
+	},
+	'month-first.csv': { stored: [ADA, BEN, { date_of_birth: '2003-02-13' }] },
 	'opt-out-1.csv': { stored: [{ ...ADA, is_opted_out_of_sms: false }] },
 	'opt-out-2.csv': { stored: [{ ...ADA, is_opted_out_of_sms: true }] },
 };
 
-type Report = Array<Record<string, unknown>>;
+export type Report = Array<Record<string, unknown>>;
 
 /** Each row as its outcome and its problems, such as "rejected: The test is not named." */
 export function outcomes(report: Report) {
@@ -153,40 +194,4 @@ export function registerPatients({ act }: Clinic) {
 	};
 }
 
-type Registered = ReturnType<typeof registerPatients>;
-
-export function expectDiary(report: Report, clinic: Clinic, { ada, ben }: Registered) {
-	const visit = {
-		clinician_id: SEED.clinicians.okafor,
-		location_id: SEED.locations.marylebone,
-		notify_patient: false,
-	};
-	expect(outcomes(report)).toEqual(
-		like('created', 'created', 'rejected: .*Okafor.*', 'rejected: No registered patient'),
-	);
-	expect(clinic.data.bookings.all()).toMatchObject([
-		{ ...visit, patient_id: ada, start_time: '2032-07-12T08:30:00Z' },
-		{ ...visit, patient_id: ben, start_time: '2032-07-12T13:00:00Z' },
-	]);
-}
-
-export function expectLabFeed(report: Report, clinic: Clinic, { ada, ben }: Registered) {
-	const renal = { observed_at: '2026-11-24T09:30:00Z', status: 'final' };
-	expect(outcomes(report)).toEqual(Array(6).fill('created'));
-	expect(clinic.requests.filter(({ path }) => path === '/v1/test_result_batches')).toHaveLength(1);
-	// prettier-ignore
-	expect(clinic.data.testResults.all()).toMatchObject([
-		{ patient_id: ada, title: 'Renal profile (report R1)', test_result_items: [
-			{ ...renal, observation_name: 'Potassium', observation_value: 5.9, observation_value_units: 'mmol/L', is_abnormal: true, reference_range_lower_bound: 3.5, reference_range_upper_bound: 5.3 },
-			{ ...renal, observation_value: 140, is_abnormal: false, reference_range_lower_bound: 133 },
-			{ ...renal, observation_value: null, observation_text: '≥60', reference_range_lower_bound: 60 },
-		] },
-		{ patient_id: ada, title: 'Urine culture (report R2)', test_result_items: [
-			{ observation_text: 'No growth', is_abnormal: false, status: 'pending' },
-		] },
-		{ patient_id: ben, title: 'Antibodies (report R3)', test_result_items: [
-			{ observation_text: '1:160', is_abnormal: true },
-			{ observation_value: 10, observation_value_precision: '<', observation_value_units: 'IU/mL', reference_range_upper_bound: 30, status: 'corrected' },
-		] },
-	]);
-}
+export type Registered = ReturnType<typeof registerPatients>;

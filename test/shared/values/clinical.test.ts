@@ -71,12 +71,12 @@ describe('an abnormal flag', () => {
 });
 
 describe('a reference range', () => {
-	reads(parseReferenceRange, { lower: 3.5, upper: 5.3 }, [
-		'3.5-5.3',
-		'3.5 – 5.3',
-		'(3.5 to 5.3)',
+	reads(parseReferenceRange, { lower: 3.5, upper: 5.3 }, ['3.5-5.3', '3.5 – 5.3', '(3.5 to 5.3)']);
+	reads(parseReferenceRange, { lower: 3.5, upper: 5.3, units: 'mmol/L' }, [
 		'3.5-5.3 mmol/L',
+		'3.5 mmol/L - 5.3 mmol/L',
 	]);
+	reads(parseReferenceRange, { text: '500 mg - 2 g' }, ['500 mg - 2 g']);
 	reads(parseReferenceRange, { lower: 133, upper: 146 }, ['133 - 146']);
 	reads(parseReferenceRange, { lower: -2, upper: 2 }, ['-2-2', '-2 to +2']);
 	reads(parseReferenceRange, { lower: 0, upper: 5 }, ['0-5']);

@@ -4,7 +4,7 @@ import { groupRows } from '../../../shared/jobs/rows/row';
 import type { Booking } from '../../../shared/model/records/scheduling';
 import type { Entry, Obstacle, Span } from '../../../shared/verdicts/diary';
 import { Diary, obstacleTo, workingStarts } from '../../../shared/verdicts/diary';
-import { bookingEntries, SKIP_OPTION } from '../../guard/entries';
+import { bookingEntries } from '../../guard/entries';
 import { LONGEST_READING_MS, readAgenda, readEntries } from '../../guard/readDiary';
 import { inTheWay, offer } from '../../guard/wording';
 import type { DiaryRow } from './visits';
@@ -19,6 +19,9 @@ const NEARBY_MS = 5 * DAY_MS;
 
 /** A sheet with more clashes is wrong as a whole, and looking for free times would only slow it. */
 const MAX_ROWS_WITH_TIMES = 200;
+
+/** A report is read by people who have only a form, so it does not say where the editor has this. */
+const SKIP_OPTION = "switch on 'Skip Diary Checks'";
 
 const BETWEEN_ROWS = {
 	sameService: 'The patient has this service on the same day in',

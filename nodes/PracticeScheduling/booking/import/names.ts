@@ -1,5 +1,6 @@
 import type { ApiClient } from '../../../shared/api/client';
 import { field } from '../../../shared/fields/field';
+import type { ImportRow } from '../../../shared/jobs/rows/row';
 import type { Narrowing } from '../../../shared/lookup/byName';
 import { keysOfPerson } from '../../../shared/lookup/byName';
 import { clinicianNamed, locationNamed } from '../../../shared/lookup/directory';
@@ -11,7 +12,7 @@ import type { SheetChoices, Sign } from '../../../shared/sheets/layout';
 import { InvalidValue } from '../../../shared/values/invalidValue';
 import { nameKey, personKeys } from '../../../shared/values/names';
 import { parseText } from '../../../shared/values/text';
-import type { DiaryRow } from './visits';
+import type { DiaryValues } from './layout';
 
 /** The practice's name for each of the sheet's, by its key. */
 export type OtherNames = Record<string, string>;
@@ -82,7 +83,7 @@ export class PracticeNames {
 
 	/** A row whose name is unknown is rejected. */
 	async find<Field extends keyof typeof FINDERS>(
-		row: DiaryRow,
+		row: ImportRow<DiaryValues>,
 		field: Field,
 		narrowing?: Narrowing,
 	): Promise<Found<Field> | undefined> {

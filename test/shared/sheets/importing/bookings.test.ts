@@ -1,6 +1,7 @@
 import { SEED } from '../../../../sandbox/clinic';
 import { KIND } from '../../../../sandbox/clinic/options';
-import { expectDiary, fileNamed, like, outcomes } from '../expected';
+import { fileNamed, like, outcomes } from '../expected';
+import { DIARY_FILES } from '../expectedRecords';
 import { DIARY, ADAS_VISIT, useRegistered } from './practice';
 
 const SKIP = { options: { skipDiaryChecks: true } };
@@ -9,12 +10,23 @@ describe('bookings', () => {
 	it.each([KIND, {}])('books a diary once, and emails nobody: %j', async (quirks) => {
 		const { clinic, bookings, ids } = await useRegistered({ quirks });
 
-		expectDiary((await bookings(fileNamed('diary.csv'))).json, clinic, ids);
+		DIARY_FILES['diary.csv']((await bookings(fileNamed('diary.csv'))).json, clinic, ids);
 
 		const again = await bookings(fileNamed('diary.csv'));
 		expect(outcomes(again.json).slice(0, 2)).toEqual(['found', 'found']);
 		expect([clinic.data.bookings.size, clinic.sentEmails]).toEqual([2, []]);
 	});
+
+	it.each(Object.keys(DIARY_FILES))(
+		'reads %s, and books nothing more from it again',
+		async (name) => {
+			const { clinic, bookings, ids } = await useRegistered();
+
+			DIARY_FILES[name]((await bookings(fileNamed(name))).json, clinic, ids);
+
+			expect(outcomes((await bookings(fileNamed(name))).json)).not.toContain('created');
+		},
+	);
 
 	it("gives the API's refusal of a clash in plain words", async () => {
 		const { bookings } = await useRegistered({ quirks: KIND });

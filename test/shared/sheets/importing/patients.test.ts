@@ -9,6 +9,7 @@ import {
 	outcomes,
 	PATIENT_FILES,
 } from '../expected';
+import { DIARY_FILES, LAB_FILES } from '../expectedRecords';
 import { CONTINUE, PATIENTS, ADA, usePractice, useRegistered } from './practice';
 
 const strangers = (count: number) =>
@@ -17,7 +18,11 @@ const strangers = (count: number) =>
 describe('patients', () => {
 	it('has an expected result for every file', () => {
 		expect(
-			[...Object.keys(PATIENT_FILES), 'clashing-diary.csv', 'diary.csv', 'lab-feed.csv'].sort(),
+			[
+				...Object.keys(PATIENT_FILES),
+				...Object.keys(DIARY_FILES),
+				...Object.keys(LAB_FILES),
+			].sort(),
 		).toEqual(FILE_NAMES.sort());
 	});
 

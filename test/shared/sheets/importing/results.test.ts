@@ -1,17 +1,18 @@
 import { rowsOf } from '../../../support/steps';
-import { expectLabFeed, fileNamed, like, outcomes } from '../expected';
+import { fileNamed, like, outcomes } from '../expected';
+import { LAB_FILES } from '../expectedRecords';
 import { LAB, adas, usePractice, useRegistered } from './practice';
 
 describe('test results', () => {
-	it('files a lab feed once', async () => {
+	it.each(Object.keys(LAB_FILES))('reads %s, and finds it all again', async (name) => {
 		const { clinic, results, ids } = await useRegistered();
 
-		expectLabFeed((await results(fileNamed('lab-feed.csv'))).json, clinic, ids);
+		const { json } = await results(fileNamed(name));
+		LAB_FILES[name](json, clinic, ids);
 
-		expect(outcomes((await results(fileNamed('lab-feed.csv'))).json)).toEqual(
-			Array(6).fill('found'),
+		expect(outcomes((await results(fileNamed(name))).json)).toEqual(
+			outcomes(json).map((outcome) => outcome.replace('created', 'found')),
 		);
-		expect(clinic.data.testResults.size).toBe(3);
 	});
 
 	it.each([

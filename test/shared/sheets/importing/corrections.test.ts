@@ -1,0 +1,140 @@
+import { like, outcomes } from '../expected';
+import { ADAS_VISIT, adas, DIARY, LAB, useRegistered } from './practice';
+
+describe('a corrected diary', () => {
+	const on = (day: number, row = ADAS_VISIT) => row.replace('12/07', `${day}/07`);
+	const bens = ADAS_VISIT.replace('Ada Quill,03/04/1985', 'Ben Marsh,25/12/1970');
+
+	it.each([
+		[
+			'a visit on another day',
+			[on(12, bens).replace('09:30', '11:00'), on(16)],
+			'conflict: .*12 Jul 2032, 09:30',
+		],
+		['a further visit beside the booked one', [on(12), on(16)], 'created'],
+		["the next week's visit", [on(19, bens), on(20)], 'created'],
+		[
+			'another service',
+			[
+				on(12, bens).replace('09:30', '11:00'),
+				on(16).replace('Okafor,GP follow-up', ',Physiotherapy session'),
+			],
+			'created',
+		],
+	])('with %s', async (_, rows, outcome) => {
+		const { bookings } = await useRegistered();
+		await bookings([DIARY, ADAS_VISIT]);
+
+		const { json } = await bookings([DIARY, ...rows]);
+
+		expect(outcomes(json).slice(1)).toEqual(like(outcome));
+	});
+
+	it('finds a move across months, and reads no century for a wrong year', async () => {
+		const { bookings, sent } = await useRegistered();
+		await bookings([DIARY, ADAS_VISIT.replace('12/07', '12/10')]);
+		const rows = [
+			ADAS_VISIT,
+			bens.replace('12/07/2032', '12/01/2033'),
+			bens.replace('2032', '2132'),
+		];
+
+		const { json } = await bookings([DIARY, ...rows], { options: { dryRun: true } });
+
+		expect(outcomes(json)[0]).toMatch(/^conflict: .*12 Oct 2032/);
+		expect(sent('GET').length).toBeLessThan(40);
+	});
+});
+
+describe('a corrected lab sheet', () => {
+	const HEADINGS = `${LAB},Range,Flag,Comment`;
+	const sodium = `${adas('R1', 'Sodium', '140')},133-146,,`;
+	const potassium = (rest: string, status = 'F') =>
+		`${adas('R1', 'Potassium', '5.1', status)},${rest}`;
+	const FIRST = [HEADINGS, sodium, potassium('3.5-5.3,,Fasting')];
+
+	it.each([
+		['3.5-5.3,,"Sample mislabelled, disregard"', 'C', { notes: 'Sample mislabelled, disregard' }],
+		['3.5-5.3,,Haemolysed', 'F', { notes: 'Haemolysed' }],
+		['3.5-5.0,,Fasting', 'F', { reference_range_upper_bound: 5 }],
+		['3.5-5.3,H,Fasting', 'F', { is_abnormal: true }],
+		['3.5-5.3,,', 'C', { notes: null }],
+	])('files %s with status %s once, in its whole panel', async (rest, status, item) => {
+		const { clinic, results } = await useRegistered();
+		await results(FIRST);
+		const file = [HEADINGS, potassium(rest, status)];
+
+		const reports = [await results(file), await results(file), await results(FIRST)];
+
+		expect(reports.flatMap(({ json }) => outcomes(json))).toEqual([
+			'created',
+			'found',
+			'found',
+			'found',
+		]);
+		expect(clinic.data.testResults.all().slice(1)).toMatchObject([
+			{
+				title: 'Correction: Renal (report R1)',
+				test_result_items: [
+					{ ...item, observation_value: 5.1, status: 'corrected' },
+					{ observation_name: 'Sodium', reference_range_lower_bound: 133, status: 'final' },
+				],
+			},
+		]);
+	});
+
+	it('files nothing for a sheet that only says less', async () => {
+		const { results } = await useRegistered();
+		await results(FIRST);
+
+		const { json } = await results([LAB, adas('R1', 'Potassium', '5.1')]);
+
+		expect(outcomes(json)).toEqual(['found']);
+	});
+
+	it('carries the latest of each value, and does not bring an old one back for its comment', async () => {
+		const { clinic, results } = await useRegistered();
+		await results(FIRST);
+		await results([LAB, adas('R1', 'Potassium', '6.1', 'C')]);
+
+		const stale = await results([HEADINGS, potassium(',,Repeat')]);
+		await results([LAB, adas('R1', 'Sodium', '131', 'C')]);
+
+		expect(outcomes(stale.json)).toEqual(like('conflict: .*another result'));
+		expect(clinic.data.testResults.all().at(-1).test_result_items).toMatchObject([
+			{ observation_value: 131 },
+			{ observation_value: 6.1 },
+		]);
+	});
+
+	it.each(['F', 'C'])("files no report that is on another patient's record: %s", async (status) => {
+		const { clinic, results } = await useRegistered();
+		await results(FIRST);
+		const bens = (report: string) =>
+			`${report},9990000115,25/12/1970,Renal,Sodium,140,${status},24/11/2026 09:30`;
+
+		const { json } = await results([LAB, bens('r1'), bens('R11')]);
+
+		expect(outcomes(json)).toEqual(like("conflict: .*another patient's record", 'created'));
+		expect(JSON.stringify(json[0])).not.toMatch(/Ada|Quill/);
+		expect(clinic.data.testResults.size).toBe(2);
+	});
+
+	it('files no canceled result, and says where one is filed', async () => {
+		const { results } = await useRegistered();
+		await results(FIRST);
+
+		const { json } = await results([
+			LAB,
+			adas('R1', 'Sodium', '140', 'Entered in error'),
+			adas('R2', 'Urea', '', 'X'),
+			adas('R2', 'Chloride', '99'),
+			adas('R2', 'Calcium', '2'),
+		]);
+
+		expect(outcomes(json)).toEqual(
+			like('conflict: .*Withdraw', 'skipped: .*canceled', 'created', 'created'),
+		);
+		expect(json[0].totals).toMatchObject({ rows: 4, created: 2, conflict: 1, records_created: 1 });
+	});
+});
