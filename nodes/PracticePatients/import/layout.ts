@@ -6,6 +6,7 @@ import { patientColumns, PERSONAL } from '../../shared/sheets/patientColumns';
 import { goneColumn } from '../../shared/sheets/stateColumns';
 import { parseBoolean, parseKnownChoice } from '../../shared/values/choices';
 import { parseCountry } from '../../shared/values/countries';
+import { tidyTitle } from '../../shared/values/names';
 import type { Phone } from '../../shared/values/phones';
 import { parseDialCountry, parsePhone, parsePhoneOfResident } from '../../shared/values/phones';
 import { parseLine } from '../../shared/values/text';
@@ -74,7 +75,11 @@ const addressParts = {
 export const patientLayout: Layout<PatientValues> = {
 	columns: about<PatientValues>(PERSONAL, {
 		...patientColumns,
-		title: { label: 'Title', headings: ['Salutation', 'Prefix', 'Name Prefix'], parse: parseLine },
+		title: {
+			label: 'Title',
+			headings: ['Salutation', 'Prefix', 'Name Prefix'],
+			parse: (text) => tidyTitle(parseLine(text)),
+		},
 		sex: {
 			label: 'Sex',
 			headings: ['Sex at Birth'],

@@ -1,6 +1,6 @@
 import type { PatientDetails } from '../../shared/verdicts/patientDetails';
 import { InvalidValue } from '../../shared/values/invalidValue';
-import { withoutTitles } from '../../shared/values/names';
+import { tidyTitle, withoutTitles } from '../../shared/values/names';
 
 export interface Name {
 	title?: string;
@@ -49,5 +49,5 @@ export function splitName({ fullName, firstName, lastName }: PatientDetails): Na
 		.split(/[ ,]+/)
 		.filter((word) => !words.has(word))
 		.join(' ');
-	return { ...(title && { title }), first_name, last_name };
+	return { ...(title && { title: tidyTitle(title) }), first_name, last_name };
 }

@@ -46,6 +46,9 @@ type StyleOf<Values> = (table: Table<Values>, index: number, column: Column) => 
 const WEB_CODE =
 	/&(#\d+|#x[\da-f]+|amp|apos|quot|nbsp|[lg]t|[a-z](acute|grave|circ|uml|tilde|cedil));/i;
 
+/** No-break spaces, and full-width letters and digits. Not all of NFKC, which makes 10⁹ into 109. */
+const LOOK_ALIKES = /[\u00a0\u202f\uff01-\uff5e]/g;
+
 function valueOf(
 	{ text, kind }: Cell,
 	column: Column,
@@ -71,7 +74,10 @@ function valueOf(
 	}
 	const trimmed = text.trim();
 	if (isPlaceholder(trimmed, column.holds)) return undefined;
-	const value = column.parse(trimmed.normalize('NFC'), surroundings);
+	const value = column.parse(
+		trimmed.normalize('NFC').replace(LOOK_ALIKES, (each) => each.normalize('NFKC')),
+		surroundings,
+	);
 	const refusal = refusalOfStandIn(value);
 	if (refusal) throw refusal;
 	return value;

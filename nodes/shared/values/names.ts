@@ -59,6 +59,12 @@ export function withoutHonours(name: string): string {
 	return title ? `${title} ${bare}` : bare;
 }
 
+/** "MR" and "Mr." are Mr. A title that is not known stays as it is. */
+export function tidyTitle(title: string): string {
+	const word = title.toLowerCase().replace(/\.$/, '');
+	return TITLE.split('|').includes(word) ? word.charAt(0).toUpperCase() + word.slice(1) : title;
+}
+
 export function withoutTitles(name: string): string {
 	return withoutHonours(name)
 		.split(',')

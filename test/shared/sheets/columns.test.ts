@@ -112,6 +112,8 @@ it.each([
 	['diary', 'Status,deleted_at', 'booked,2026-01-01', { isCanceled: true }],
 	['diary', 'Marked as No-Show', 'Yes', { isMissed: true }],
 	['diary', 'Where from', 'Asia/Tokyo', { zone: 'Asia/Tokyo' }],
+	['patients', 'Title,Street', 'ＭＲ.,Mill\u00a0Lane', { title: 'Mr', addressLine1: 'Mill Lane' }],
+	['lab', 'Units', '10⁹/L', { units: '10⁹/L' }],
 	['patients', 'Sex,Gender', 'F,Other', { sex: 'female' }],
 	['patients', 'Email,E-mail address', 'a@example.com,a@example.com', { email: 'a@example.com' }],
 	['patients', 'Post Code,address3,ADDR4', 'N1 9ZZ,Elm,Oak', { addressLine2: 'Elm, Oak' }],
