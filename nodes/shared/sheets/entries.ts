@@ -35,9 +35,9 @@ export interface Entry<Values> {
 /** How the cells of one column are read, once the whole file has shown how it writes them. */
 interface Style {
 	/** The cell as a file with no such proof would have to hold it. */
-	rewrite?(cell: Cell): Cell;
+	rewrite?: (cell: Cell) => Cell;
 	/** Refuses a cell, as it was typed, that the file leaves in doubt. */
-	check?(text: string): void;
+	check?: (text: string) => void;
 }
 
 type StyleOf<Values> = (table: Table<Values>, index: number, column: Column) => Style;

@@ -171,11 +171,15 @@ export class HeadingMatcher<Values> {
 			Boolean(field && this.layout.columns[field].isName);
 		const readings = [...new Set(starts.filter((start, at) => starts.indexOf(start) < at))]
 			.map((prefix) => {
-				const read = headings.map((each) => {
+				const read = headings.map((each): Heading<Values> => {
 					if (each.sureness !== undefined || each.words[0] !== prefix) return each;
 					const meaning = this.meaningOf(each.words.slice(1));
-					return { ...unplaced(each), ...meaning, sureness: meaning.field && SURENESS.prefixed };
-				}) as Array<Heading<Values>>;
+					return {
+						...unplaced(each),
+						...meaning,
+						sureness: meaning.field ? SURENESS.prefixed : undefined,
+					};
+				});
 				// Beside the child's name, a name with no prefix is someone else's.
 				const hasOwnName = read.some((each) => isName(each) && each.sureness === SURENESS.prefixed);
 				return read.map((each) =>

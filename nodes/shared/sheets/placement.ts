@@ -103,7 +103,7 @@ async function choose<Values>(
 	if (column.sign?.isAlwaysSought) return [...named, ...bearing(column.sign)];
 	const isSure = named.some(({ heading }) => heading.sureness !== SURENESS.vague);
 	const hasWords = free.some(({ texts }) => texts.some((text) => /\D/.test(text)));
-	const isSettled = isSure ? named.length === 1 || column.join : named.length < 2 && !hasWords;
+	const isSettled = isSure ? named.length === 1 || 'join' in column : named.length < 2 && !hasWords;
 	const sign = !isSettled && (column.sign ?? (await learnSign?.()));
 	if (!sign) return named;
 	const marked = named.filter(({ texts }) => texts.some((text) => sign.marks(text)));

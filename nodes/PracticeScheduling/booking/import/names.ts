@@ -92,14 +92,12 @@ export class PracticeNames {
 		const key = JSON.stringify([field, name, narrowing]);
 		const lookup = this.lookups.get(key) ?? FINDERS[field](this.api, this.meaning(name), narrowing);
 		this.lookups.set(key, lookup);
-		try {
-			return (await lookup) as Found<Field>;
-		} catch (error) {
-			if (!(error instanceof InvalidValue)) throw error;
+		return (await lookup.catch((error: unknown) => {
 			const advice = `Correct it, or say once what it means under 'Other Names', like: ${name} = the practice's name.`;
-			row.end('rejected', problemOf(`The ${field}`, new InvalidValue(error.message, advice)));
-			return undefined;
-		}
+			const refusal =
+				error instanceof InvalidValue ? new InvalidValue(error.message, advice) : error;
+			row.end('rejected', problemOf(`The ${field}`, refusal));
+		})) as Found<Field> | undefined;
 	}
 
 	private meaning(name: string): string {
