@@ -50,10 +50,12 @@ function phoneOf(
 	ownCountry: 'mobileCountry' | 'phoneCountry',
 ): Pick<Column<Phone, PatientValues>, 'parse' | 'isReadLast'> {
 	return {
-		parse: (text, { row }) =>
-			row[ownCountry]
+		parse(written, { row }) {
+			const text = written.replace(/ ?\((mobile|home|work|other)\)$/i, '');
+			return row[ownCountry]
 				? parsePhone(text, row[ownCountry])
-				: parsePhoneOfResident(text, row.countryCode),
+				: parsePhoneOfResident(text, row.countryCode);
+		},
 		isReadLast: true,
 	};
 }
@@ -69,7 +71,7 @@ const IN_ADDRESS = ['address', 'home', 'postal', 'mailing'];
 const addressParts = {
 	parse: parseAddressLine,
 	beside: IN_ADDRESS,
-	join: (earlier, later) => (earlier === later ? earlier : `${earlier}, ${later}`),
+	join: (earlier, later) => (earlier.includes(later) ? earlier : `${earlier}, ${later}`),
 } satisfies Partial<Column<string>>;
 
 export const patientLayout: Layout<PatientValues> = {
@@ -129,8 +131,10 @@ export const patientLayout: Layout<PatientValues> = {
 			parse: parseLine,
 		},
 		addressLine1: {
+			...addressParts,
 			label: 'Address Line 1',
 			headings: [
+				'Address',
 				'Address 1',
 				'Line 1',
 				'Street',
@@ -139,9 +143,7 @@ export const patientLayout: Layout<PatientValues> = {
 				'Road',
 				'Number and Street',
 			],
-			vagueHeadings: ['Address', 'Full Address'],
-			beside: IN_ADDRESS,
-			parse: parseAddressLine,
+			vagueHeadings: ['Full Address'],
 		},
 		addressLine2: {
 			...addressParts,
@@ -179,6 +181,8 @@ export const patientLayout: Layout<PatientValues> = {
 			headings: ['SMS Opt-Out', 'Text Opt-Out', 'No SMS', 'No Texts', 'Do Not Text', 'Do Not SMS'],
 			keywords: ['Opt Out', 'Opted Out', 'Do Not Contact'],
 			parse: parseBoolean,
+			isAnswer: true,
+			join: (earlier, later) => earlier || later,
 		},
 		consentsToSms: {
 			label: 'Consents to SMS',
@@ -191,8 +195,13 @@ export const patientLayout: Layout<PatientValues> = {
 				'Allow SMS',
 				'Use SMS',
 				'Receive SMS',
+				'Send SMS',
+				'SMS Allowed',
+				'SMS Reminders',
 			],
 			parse: parseBoolean,
+			isAnswer: true,
+			join: (earlier, later) => earlier && later,
 		},
 		isGone: goneColumn,
 	}),

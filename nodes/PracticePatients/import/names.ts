@@ -32,9 +32,10 @@ function partsOf(name: string): string[] {
 
 /** The name as a new record holds it. A refusal completes "The name …". */
 export function splitName({ fullName, firstName, lastName }: PatientDetails): Name {
-	const written = fullName ?? firstName ?? '';
-	const bare = withoutTitles(written);
-	const [first_name, last_name, more] = fullName ? partsOf(bare) : [bare, lastName];
+	const written = fullName ?? `${firstName} ${lastName}`;
+	const [first_name, last_name, more] = fullName
+		? partsOf(withoutTitles(fullName))
+		: [firstName, lastName].map((part = '') => withoutTitles(part));
 	if (more !== undefined) {
 		throw new InvalidValue(
 			'could be split into first and last name in more than one way',
@@ -44,7 +45,7 @@ export function splitName({ fullName, firstName, lastName }: PatientDetails): Na
 	if (!first_name || !last_name) {
 		throw new InvalidValue('is not whole', 'Give both a first name and a last name.');
 	}
-	const words = new Set(bare.split(/[ ,]+/));
+	const words = new Set(`${first_name} ${last_name}`.split(/[ ,]+/));
 	const title = written
 		.split(/[ ,]+/)
 		.filter((word) => !words.has(word))

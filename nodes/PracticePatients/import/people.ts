@@ -1,10 +1,13 @@
 import { namesOf } from '../../shared/jobs/rows/patients';
-import type { Group, ImportRow } from '../../shared/jobs/rows/row';
-import { endAsConflict, groupRows } from '../../shared/jobs/rows/row';
+import type { Group } from '../../shared/jobs/rows/row';
+import { endAsConflict, groupRows, ImportRow } from '../../shared/jobs/rows/row';
 import type { Patient } from '../../shared/model/records/people';
+import { DEATH } from '../../shared/sheets/stateColumns';
 import { judgePatient } from '../../shared/verdicts/patient';
 import type { PatientDetails } from '../../shared/verdicts/patientDetails';
 import { detailsInRecord } from '../../shared/verdicts/patientDetails';
+import { PatientIndex } from '../../shared/verdicts/patientIndex';
+import { matchAmong } from '../../shared/verdicts/patientMatch';
 import type { Details } from '../differences';
 import { contradictions } from '../differences';
 import { detailsOf } from './details';
@@ -90,9 +93,31 @@ export function merge(same: Group<ListedPerson>): void {
 		);
 }
 
-/** The person of each row that is not wrong in itself. */
-export function peopleIn(rows: PatientRow[]): ListedPerson[] {
-	const people = rows.map(readRow);
+/** Either row may be out of date. */
+function checkNotAlsoDead(living: ListedPerson[], dead: ListedPerson[]): void {
+	if (dead.length === 0) return;
+	const index = new PatientIndex();
+	const rows = new Map(dead.map(({ record, row }) => [record.id, row]));
+	for (const { record } of dead) index.add(record);
+	for (const { row, identity } of living) {
+		const [same] = matchAmong(index.candidatesFor(identity), identity).same;
+		const other = same && rows.get(same.patient.id)?.nameFor(row);
+		if (other)
+			row.end(
+				'conflict',
+				`This patient has died, according to ${other}. Keep the row that is right.`,
+			);
+	}
+}
+
+/** The person of each row that is not wrong in itself, and of each that says the patient has died. */
+export function peopleIn(rows: PatientRow[]): Record<'living' | 'dead', ListedPerson[]> {
+	const people = rows.filter(({ outcome }) => outcome !== 'skipped').map(readRow);
+	// What such a row lacks is no problem, so it is read through a copy that nobody sees.
+	const dead = rows
+		.filter(({ entry }) => DEATH.test(entry.quotes.isGone ?? ''))
+		.map((row, index) => ({ ...readRow(new ImportRow(row.entry), index), row }));
 	checkNhsNumbers(people);
-	return people.filter(({ row }) => row.isOpen);
+	checkNotAlsoDead(people, dead);
+	return { living: people.filter(({ row }) => row.isOpen), dead };
 }

@@ -7,7 +7,7 @@ import { PatientFinder } from '../../shared/lookup/patientFinder';
 import { API } from '../../shared/model/api';
 import type { Patient } from '../../shared/model/records/people';
 import type { Doubtful } from '../../shared/verdicts/patient';
-import { DOUBTS, judgePatient } from '../../shared/verdicts/patient';
+import { DOUBTS, judgePatient, registeredPatient } from '../../shared/verdicts/patient';
 import { detailsInRecord } from '../../shared/verdicts/patientDetails';
 import type { PatientMatch } from '../../shared/verdicts/patientMatch';
 import { isWaivable } from '../../shared/verdicts/patientMatch';
@@ -49,7 +49,7 @@ function endIfInDoubt(row: PatientRow, match: PatientMatch, { isInDoubt }: Regis
 	const advice = isWaivable(similar) ? ` ${IF_DIFFERENT}` : '';
 	row.end(
 		'conflict',
-		`A registered patient has ${DOUBTS[similar.doubt]}. Correct the row or that record.${advice}`,
+		`${registeredPatient(similar.patient)} has ${DOUBTS[similar.doubt]}. Correct the row or that record.${advice}`,
 	);
 }
 
@@ -126,7 +126,15 @@ export async function planPatients(
 	{ updateExisting, allowSimilar }: { updateExisting: boolean; allowSimilar?: boolean },
 ): Promise<PlannedWrite[]> {
 	const [finder, readAt] = [new PatientFinder(api), Date.now()];
-	const people = await lookUp(finder, peopleIn(rows));
+	const { living, dead } = peopleIn(rows);
+	const people = await lookUp(finder, living);
+	for (const { row, patient } of await lookUp(finder, dead)) {
+		if (patient)
+			row.end(
+				'skipped',
+				`${registeredPatient(patient)} has these details. Record the death in the practice software.`,
+			);
+	}
 	/** The ids of those whom the sheet lists, and later the NHS numbers of the new ones. */
 	const listed = new Set(people.map(({ patient, record }) => (patient ?? record).id));
 	const isListed = ({ id, nhs_number }: Patient): boolean =>

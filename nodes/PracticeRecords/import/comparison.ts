@@ -1,7 +1,7 @@
 import { groupRows, indexRows } from '../../shared/jobs/rows/row';
 import { ownerIds } from '../../shared/model/owners';
 import type { ResultItem, TestResult } from '../../shared/model/records/documents';
-import { findingKey, isCanceled, remarksOf, testKey, testName } from './items';
+import { findingKey, isCanceled, REMARK_FIELDS, remarksOf, testKey, testName } from './items';
 import type { Line } from './reports';
 import { numberIn, numberOf, oldestFirst, panelOf } from './reports';
 
@@ -10,18 +10,22 @@ interface FiledItem {
 	item: ResultItem;
 	/** A row of the sheet has its value. */
 	isInSheet: boolean;
+	/** A row of the sheet says all that it does. */
+	isSaid?: boolean;
 }
 
 const AS_CORRECTION = 'To file this one too, give the row the status Corrected.';
 
-/** Whether a filed item says all that a row does. Only a correction takes a remark back. */
-function says(filed: ResultItem, own: ResultItem): boolean {
+/** Whether a filed item says all that a row does. A sheet with no column for a remark takes none back. */
+function says(filed: ResultItem, { row, item }: Line): boolean {
 	const remarks = remarksOf(filed);
-	const isSilent = (remark: unknown): boolean => remark === undefined && own.status !== 'corrected';
+	const hasColumn = (at: number): boolean =>
+		row.entry.fields.some((field) => REMARK_FIELDS[at]?.includes(field));
 	return (
-		findingKey(filed) === findingKey(own) &&
-		remarksOf(own).every(
-			(remark, at) => isSilent(remark) || (remark ?? false) === (remarks[at] ?? false),
+		findingKey(filed) === findingKey(item) &&
+		remarksOf(item).every(
+			(remark, at) =>
+				(remark === undefined && !hasColumn(at)) || (remark ?? false) === (remarks[at] ?? false),
 		)
 	);
 }
@@ -31,6 +35,7 @@ function isOverruled(same: FiledItem[], filed: FiledItem[]): boolean {
 	return filed.some(
 		(other) =>
 			other.item.status === 'corrected' &&
+			!other.isSaid &&
 			same.every(
 				({ result }) =>
 					result.id !== other.result.id &&
@@ -39,17 +44,22 @@ function isOverruled(same: FiledItem[], filed: FiledItem[]): boolean {
 	);
 }
 
-function endIfFiled({ row, item }: Line, filed: FiledItem[]): void {
-	const same = filed.filter((each) => says(each.item, item));
+function endIfFiled(line: Line, filed: FiledItem[]): void {
+	const { row } = line;
+	const same = filed.filter((each) => says(each.item, line));
 	if (!same[0]) return;
 	row.ids.test_result_id = same[0].result.id;
 	// It may be an old sheet or a second correction, and only a person can tell which.
-	if (item.status === 'corrected' && isOverruled(same, filed)) {
+	if (isOverruled(same, filed)) {
 		row.end(
 			'found',
 			'This result is filed, but was later corrected to another. If this one is right after all, file it again by hand.',
 		);
 	} else row.end('found');
+}
+
+function isInTheWay({ item, isInSheet }: FiledItem): boolean {
+	return !isInSheet && item.status !== 'pending';
 }
 
 /** An import withdraws nothing, so it says where the record still shows the result. */
@@ -67,27 +77,39 @@ export function compareWithFiled(lines: Line[], results: TestResult[], due: Set<
 	);
 	const byNumber = indexRows(results, numberIn);
 	const byTest = indexRows(filed, ({ item }) => testKey(item));
-	const findingIn = (number: string | undefined, item: ResultItem): string | undefined =>
-		number && JSON.stringify([number, testName(item), findingKey(item)]);
-	const byFinding = indexRows(filed, ({ result, item }) => findingIn(numberIn(result), item));
+	const inReport = (number: string | undefined, key: string): string =>
+		JSON.stringify([number ?? '', key]);
+	const byReportedTest = indexRows(filed, ({ result, item }) =>
+		inReport(numberIn(result), testKey(item)),
+	);
+	const byReportedName = indexRows(filed, ({ result, item }) =>
+		inReport(numberIn(result), testName(item)),
+	);
 	// Two samples of one day can have the same test, and only their reports tell them apart.
-	const filedLike = (line: Line): FiledItem[] =>
-		(byTest.get(testKey(line.item)) ?? []).filter(({ result }) => {
-			const [own, its] = [numberOf(line), numberIn(result)];
-			return (
-				(!own || !its || own === its) && (result.title ?? '').toLowerCase().includes(panelOf(line))
-			);
-		});
+	const filedLike = (line: Line): FiledItem[] => {
+		const [number, key] = [numberOf(line), testKey(line.item)];
+		const like = number
+			? [undefined, number].flatMap((each) => byReportedTest.get(inReport(each, key)) ?? [])
+			: (byTest.get(key) ?? []);
+		return like.filter(({ result }) => (result.title ?? '').toLowerCase().includes(panelOf(line)));
+	};
+	const isFiledElsewhere = (line: Line): boolean =>
+		Boolean(numberOf(line)) &&
+		(byReportedName.get(inReport(numberOf(line), testName(line.item))) ?? []).some(isInTheWay);
 
-	for (const line of lines.filter(({ row }) => !isCanceled(row))) {
+	const wanted = lines.filter(({ row }) => !isCanceled(row));
+	for (const line of wanted) {
 		const like = filedLike(line);
 		line.filedIn = [
 			...like.map(({ result }) => result),
 			...(byNumber.get(numberOf(line) ?? '') ?? []),
 		];
-		for (const each of like) each.isInSheet ||= findingKey(each.item) === findingKey(line.item);
-		if (due.has(line)) endIfFiled(line, like);
+		for (const each of like) {
+			each.isInSheet ||= findingKey(each.item) === findingKey(line.item);
+			each.isSaid ||= says(each.item, line);
+		}
 	}
+	for (const line of wanted) if (due.has(line)) endIfFiled(line, filedLike(line));
 	for (const line of lines.filter((each) => due.has(each) && each.row.isOpen)) {
 		const { row, item } = line;
 		const like = filedLike(line);
@@ -98,17 +120,15 @@ export function compareWithFiled(lines: Line[], results: TestResult[], due: Set<
 		else if (latest && findingKey(latest.item) === findingKey(item)) {
 			// Only its comment, range or flag is new, which laboratories seldom mark as a correction.
 			if (item.status !== 'pending') item.status = 'corrected';
-		} else if (like.some((each) => !each.isInSheet && each.item.status !== 'pending')) {
+		} else if (like.some(isInTheWay)) {
 			row.end(
 				'conflict',
 				`This test is already filed for that time with another result. ${AS_CORRECTION}`,
 			);
-		} else if (
-			byFinding.get(findingIn(numberOf(line), item) ?? '')?.some((each) => !each.isInSheet)
-		) {
+		} else if (isFiledElsewhere(line)) {
 			row.end(
 				'conflict',
-				`This report already has this result, under another time or panel. ${AS_CORRECTION}`,
+				`This report already has this test, under another time or panel. ${AS_CORRECTION}`,
 			);
 		}
 	}

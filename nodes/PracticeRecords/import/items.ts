@@ -3,7 +3,7 @@ import type { ResultItem } from '../../shared/model/records/documents';
 import { joinMoments } from '../../shared/sheets/timeColumns';
 import { rangeStartIn } from '../../shared/values/dates';
 import { InvalidValue } from '../../shared/values/invalidValue';
-import { differsFromNorm, findFlag } from '../../shared/values/labResults';
+import { differsFromNorm, findFlag, soundsAbnormal } from '../../shared/values/labResults';
 import { htmlToText } from '../../shared/values/text';
 import { observationOf } from '../observations';
 import type { LabValues } from './layout';
@@ -64,7 +64,12 @@ function readFinding(row: LabRow): ResultItem | undefined {
 		const found = observationIn(row.values);
 		// A number beside "≥60" is only its bound.
 		if (/^([≤≥]|[<>]=)/.test(found.observation_text ?? '')) delete found.observation_value;
-		const interpreted = findFlag(interpretation ?? '');
+		const words = [
+			interpretation,
+			found.observation_value === undefined ? '' : found.observation_text,
+		];
+		const interpreted =
+			words.some((text) => soundsAbnormal(text ?? '')) || findFlag(interpretation ?? '');
 		return {
 			...found,
 			observation_value_units: agreed(found.observation_value_units, units, 'units'),
@@ -87,11 +92,20 @@ function rangeOf(
 	return { bounds, words: range?.text };
 }
 
+/** The API's bounds are within the range, where 14 is outside "<14". */
+function isOnExcludedBound(finding: ResultItem, bounds: ResultItem, range = ''): true | undefined {
+	const { observation_value: value, observation_value_precision: precision } = finding;
+	const bound = bounds.reference_range_upper_bound ?? bounds.reference_range_lower_bound;
+	const isExact = value !== undefined && (precision ?? '=') === '=';
+	return (isExact && value === bound && /^\W?[<>](?!=)/.test(range)) || undefined;
+}
+
 /** The row as an item of a result, with whatever of it could be read. */
 export function readItem(row: LabRow): ResultItem {
 	const {
 		test,
 		code,
+		range,
 		lowerBound = -Infinity,
 		upperBound = Infinity,
 		interpretation,
@@ -113,7 +127,11 @@ export function readItem(row: LabRow): ResultItem {
 		observation_name: test,
 		observation_code: code,
 		...finding,
-		is_abnormal: flag ?? (text && words ? differsFromNorm(text, words) : undefined),
+		is_abnormal:
+			flag ??
+			(text && words
+				? differsFromNorm(text, words)
+				: isOnExcludedBound(finding, bounds, range?.written)),
 		...bounds,
 		observed_at: readTime(row),
 		status,
@@ -148,6 +166,14 @@ export function findingKey(item: ResultItem): string {
 		item.status === 'pending',
 	]);
 }
+
+/** For each of `remarksOf`, the fields that can give it. */
+export const REMARK_FIELDS: Array<Array<keyof LabValues>> = [
+	['isAbnormal', 'interpretation'],
+	['range', 'lowerBound'],
+	['range', 'upperBound'],
+	['notes'],
+];
 
 /** What an item says about its value. The API may tidy a comment, so only its words count. */
 export function remarksOf(item: ResultItem): unknown[] {

@@ -1,7 +1,7 @@
 import type { Column, Layout, Sign } from '../../shared/sheets/layout';
 import type { KnownPatientCells } from '../../shared/sheets/patientColumns';
 import { knownPatientColumns } from '../../shared/sheets/patientColumns';
-import { CANCELED, canceledColumn } from '../../shared/sheets/stateColumns';
+import { canceledColumn, saysCanceled } from '../../shared/sheets/stateColumns';
 import type { Moment } from '../../shared/sheets/timeColumns';
 import {
 	mergeMoments,
@@ -10,6 +10,7 @@ import {
 	zoneColumn,
 	zonedBy,
 } from '../../shared/sheets/timeColumns';
+import { findBoolean } from '../../shared/values/choices';
 import { InvalidValue } from '../../shared/values/invalidValue';
 import type { ReferenceRange, ResultStatus } from '../../shared/values/labResults';
 import {
@@ -76,7 +77,9 @@ function parseComparator(text: string): string {
 }
 
 /** HL7 has X for a test that was not done, D for a deleted result and W for a wrong one. */
-const WITHDRAWN = new RegExp(`^([xdw]$|retracted|invalid|${CANCELED})`, 'i');
+function isWithdrawn(text: string): boolean {
+	return /^([xdw]|invalid)$/i.test(text) || saysCanceled(text);
+}
 
 function isShort(text: string): boolean {
 	return text.length < 50;
@@ -99,9 +102,9 @@ function bound(label: string, words: string[]): Column<number> {
 	return {
 		label,
 		headings,
-		vagueHeadings: words,
+		vagueHeadings: words.slice(0, -1),
 		beside: OF_RANGE,
-		parse: parseNumber,
+		parse: (text) => parseNumber(text.replace(/^[<>≤≥]=?/, '')),
 		hasFigures: true,
 	};
 }
@@ -174,7 +177,7 @@ export const labLayout: Layout<LabValues> = {
 		},
 		result: {
 			label: 'Result',
-			headings: ['Value', 'Test Result', 'Observation Value', 'Result Number', 'Value Number'],
+			headings: ['Value', 'Test Result', 'Observation Value'],
 			beside: [...OF_RESULT, 'as', 'numeric', 'qual', 'quantity', 'raw', 'string'],
 			// "<10" elsewhere may be the result as it was reported, of which the 10 is only a part.
 			sign: {
@@ -206,20 +209,26 @@ export const labLayout: Layout<LabValues> = {
 			parse: (written) => ({ ...parseReferenceRange(written), written }),
 			hasFigures: true,
 		},
-		lowerBound: bound('Reference Range From', ['Low', 'Lower', 'Min']),
-		upperBound: bound('Reference Range To', ['High', 'Upper', 'Max']),
+		lowerBound: bound('Reference Range From', ['Low', 'Lower', 'Min', 'From']),
+		upperBound: bound('Reference Range To', ['High', 'Upper', 'Max', 'To']),
 		isAbnormal: {
 			label: 'Abnormal',
-			headings: ['Flag', 'Abn', 'Out of Range', 'Normalcy'],
+			headings: ['Flag', 'Abn', 'Out of Range', 'In Range', 'Within Range'],
 			beside: [...OF_RESULT, 'flag', 'ind', 'indicator', 'code'],
 			keywords: ['Abnormal', 'Abn'],
 			sign: flags,
-			parse: parseAbnormal,
+			parse(text, { heading, isGuessed }) {
+				const answer = findBoolean(text);
+				if (answer !== undefined && heading.some((word) => /^(with)?in$/.test(word)))
+					return !answer;
+				// A column that only looks like flags is not trusted to overrule a range.
+				return parseAbnormal(text) || (isGuessed ? undefined : false);
+			},
 			join: (earlier, later) => earlier || later,
 		},
 		interpretation: {
 			label: 'Interpretation',
-			headings: [],
+			headings: ['Normalcy'],
 			beside: [...OF_RESULT, 'code'],
 			parse: parseLine,
 		},
@@ -232,11 +241,14 @@ export const labLayout: Layout<LabValues> = {
 				marks: (text) =>
 					text.length > 1 && isShort(text) && (findResultStatus(text) ?? 'final') !== 'final',
 				fits: (text) =>
-					isShort(text) && (WITHDRAWN.test(text) || findResultStatus(text) !== undefined),
+					isShort(text) && (isWithdrawn(text) || findResultStatus(text) !== undefined),
 			},
-			parse: (text) => (WITHDRAWN.test(text) ? 'canceled' : parseResultStatus(text)),
+			parse: (text) => (isWithdrawn(text) ? 'canceled' : parseResultStatus(text)),
 		},
-		isCanceled: { ...canceledColumn, beside: [...OF_RESULT, ...(canceledColumn.beside ?? [])] },
+		isCanceled: {
+			...canceledColumn,
+			beside: [...OF_RESULT, ...OF_SAMPLE, ...(canceledColumn.beside ?? [])],
+		},
 		collected: {
 			label: 'Collected',
 			headings: [
@@ -287,7 +299,16 @@ export const labLayout: Layout<LabValues> = {
 		'group',
 		'age',
 		'detection',
-		'critical limit',
+		'limit',
+		'lod',
+		'target',
+		'threshold',
+		'tat',
+		'turnaround',
+		'haemolysis',
+		'index',
+		'laterality',
+		'side',
 		'fasting',
 		'site',
 		'location',

@@ -3,7 +3,7 @@ import type { IDataObject } from 'n8n-workflow';
 import type { ApiClient, ApiResponse } from '../../shared/api/client';
 import { rivalWrites } from '../../shared/jobs/rivals';
 import { identifyPatients } from '../../shared/jobs/rows/patients';
-import { groupRows, ImportRow, indexRows } from '../../shared/jobs/rows/row';
+import { endAsConflict, groupRows, ImportRow, indexRows } from '../../shared/jobs/rows/row';
 import type { PlannedRecord, PlannedWrite } from '../../shared/jobs/rows/writes';
 import { UNCONFIRMED } from '../../shared/jobs/rows/writes';
 import { API } from '../../shared/model/api';
@@ -63,6 +63,32 @@ function skipRepeats(lines: Line[]): void {
 	}
 }
 
+/** Rows about one test of one report, of which nothing says which is the last word. */
+function endContradictions(lines: Line[]): void {
+	const key = (line: Line): string | undefined =>
+		line.patientId && JSON.stringify([reportKey(line), panelOf(line), testKey(line.item)]);
+	for (const sameTest of groupRows(lines, key)) {
+		const canceled = new Map(
+			sameTest.filter(({ row }) => isCanceled(row)).map(({ item, row }) => [findingKey(item), row]),
+		);
+		const standing = sameTest.filter(({ row }) => !isCanceled(row));
+		for (const { row, item } of standing) {
+			const other = canceled.get(findingKey(item))?.nameFor(row);
+			if (other)
+				row.end('conflict', `This result is canceled in ${other}. Keep the row that is right.`);
+		}
+		const numbers = standing.filter(
+			({ item }) => item.observation_value !== undefined && (item.status ?? 'final') === 'final',
+		);
+		if (numberOf(sameTest[0]) && groupRows(numbers, ({ item }) => findingKey(item)).length > 1)
+			endAsConflict(
+				numbers,
+				(other) =>
+					`This report has another value for the test in ${other}. Give the right one the status Corrected.`,
+			);
+	}
+}
+
 /** Part of a report could pass for all of it, so one bad row holds back the others. */
 function holdBackIfPartial(report: Report): void {
 	const bad = report.find(({ row }) => row.outcome === 'rejected' || row.outcome === 'conflict');
@@ -113,6 +139,7 @@ export async function planResults(
 	const reports = groupRows(wanted, reportKey);
 	reports.forEach(checkOnePatient);
 	skipRepeats(open(wanted));
+	endContradictions(open(lines));
 
 	const sought = open(lines).filter(({ patientId, item }) => patientId && item.observed_at);
 	const byPatient = indexRows(sought, ({ patientId }) => patientId);
@@ -126,7 +153,12 @@ export async function planResults(
 	const filed = await filedResults(api, [...byPatient.keys()], earliest, { everyones });
 	for (const [id, own] of byPatient) compareWithFiled(own, filed.get(id) ?? [], new Set(own));
 	endIfOnAnotherRecord(wanted, everyones ?? []);
-	for (const row of copies.keys()) if (row.isOpen) row.end('skipped', 'The result is canceled.');
+	for (const row of copies.keys())
+		if (row.isOpen)
+			row.end(
+				'skipped',
+				`${row.entry.quotes.isCanceled ?? row.entry.quotes.status}, so the result is not filed.`,
+			);
 	reports.forEach(holdBackIfPartial);
 
 	async function lastCheck(batch: PlannedReport[]): Promise<void> {

@@ -51,12 +51,12 @@ export async function correctionsToShow(
 	corrections: Correction[],
 ): Promise<Correction[]> {
 	if (!(await testRunOf(context))) return corrections;
-	return corrections.map(({ copy: { headings, cells }, row, problems }) => {
+	return corrections.map(({ copy: { headings, cells, context }, row, problems }) => {
 		const shown = cells.map((cell, index) => {
 			const heading = headings[index] ?? '';
 			return cell && { ...cell, text: concealContacts({ [heading]: cell.text })[heading] ?? '' };
 		});
-		return { copy: { headings, cells: shown }, row, problems: concealContacts(problems) };
+		return { copy: { headings, cells: shown, context }, row, problems: concealContacts(problems) };
 	});
 }
 

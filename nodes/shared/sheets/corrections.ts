@@ -9,6 +9,8 @@ export interface RowCopy {
 	headings: string[];
 	/** Any that go beyond the headings are too many. */
 	cells: Array<Cell | undefined>;
+	/** By heading, what the second upload must know of the rows that are not copied. */
+	context?: Record<string, string>;
 }
 
 export interface Correction {
@@ -18,7 +20,7 @@ export interface Correction {
 }
 
 const SHEET_NAME = 'Rows to correct';
-const OWN_HEADINGS = ['Original row', 'Problem'] as const;
+
 /** The most that a cell of an xlsx can hold. */
 const MAX_CELL_LENGTH = 32_767;
 
@@ -33,14 +35,14 @@ function asText(text: string): CellObject {
 
 function linesOf({ copy, row, problems }: Correction): [headings: string[], line: string[]] {
 	// Rows that are corrected a second time have these columns already.
+	const own = { 'Original row': String(row), Problem: problems.join(' '), ...copy.context };
 	const headings = [
 		...copy.headings,
-		...OWN_HEADINGS.filter((own) => !copy.headings.includes(own)),
+		...Object.keys(own).filter((each) => !copy.headings.includes(each)),
 	];
 	const texts = Array.from(copy.cells, (cell) => cell?.text ?? '');
 	const line = copy.headings.map((_, index) => texts[index] ?? '');
-	line[headings.indexOf(OWN_HEADINGS[0])] = String(row);
-	line[headings.indexOf(OWN_HEADINGS[1])] = problems.join(' ');
+	for (const [heading, text] of Object.entries(own)) line[headings.indexOf(heading)] = text;
 	return [headings, [...line, ...texts.slice(copy.headings.length)]];
 }
 

@@ -70,13 +70,14 @@ export function provesMonthFirst<Values>(
 		);
 	const read = columnsWhere((field) => Boolean(field && holdsDates(field)));
 	const isOpen = ({ first, second }: DateCell): boolean => first <= 12 && second <= 12;
-	let dates = read.flat();
-	// Where the dates that are read could be either, an ignored column may show how they are written.
-	if (dates.some(({ isDate }) => !isDate) && dates.every(isOpen))
-		dates = dates.concat(columnsWhere((field) => !field || !holdsDates(field)).flat());
-
-	const proofs = dates.filter(({ second }) => second > 12);
-	if (!proofs[0]) {
+	const dates = read.flat();
+	const isMonthFirst = ({ second }: DateCell): boolean => second > 12;
+	const proofs = dates.filter(isMonthFirst);
+	// An ignored column proves nothing about typed dates, but casts doubt where they could be either.
+	const mayBeEither = dates.some(({ isDate }) => !isDate) && dates.every(isOpen);
+	const ignored = mayBeEither ? columnsWhere((field) => !field).flat() : [];
+	const example = proofs[0] ?? ignored.find(isMonthFirst);
+	if (!example) {
 		read.forEach(checkNotSwapped);
 		return false;
 	}
@@ -84,7 +85,7 @@ export function provesMonthFirst<Values>(
 	const isContradicted = dates.some(({ first, isDate }) => isDate || first > 12);
 	if (proofs.length >= CELLS_FOR_PROOF && !isContradicted) return true;
 	throw new InvalidValue(
-		`has a date with its month first ${proofs[0].where()}, so its other dates may be month first too`,
+		`has a date with its month first ${example.where()}, so its other dates may be month first too`,
 		'Write every date with its day first, like 25/12/1970.',
 	);
 }

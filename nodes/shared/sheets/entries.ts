@@ -1,14 +1,14 @@
 import { InvalidValue } from '../values/invalidValue';
-import { refusalOfStandIn } from '../values/standIns';
+import { passesAsText, TO_RETYPE, valueOf } from './cellValues';
 import type { RowCopy } from './corrections';
 
 import { provesMonthFirst, serialCheck, withMonthNamed } from './dateColumns';
 import type { HeadingMatcher } from './headings';
-import type { Column, Columns, Surroundings } from './layout';
+import type { Column, Columns } from './layout';
 import { numberStyleOf } from './numberColumns';
-import { isPlaceholder } from './placeholders';
+
 import type { Cell, Row, Sheet } from './sheet';
-import { columnLetter, textCell } from './sheet';
+import { columnLetter } from './sheet';
 import type { Table } from './tables';
 import { findTables, mayBeShifted } from './tables';
 
@@ -23,6 +23,8 @@ export interface Entry<Values> {
 	ignoredColumns: string[];
 	/** Without the fields that are blank or unreadable. */
 	values: Partial<Values>;
+	/** The cell that gave a state such as "canceled", as in `"Status" says "Cancelled"`. */
+	quotes: Partial<Record<keyof Values, string>>;
 	/** The fields that the sheet has a column for. */
 	fields: Array<keyof Values>;
 	/** The fields whose cells could not be read. */
@@ -41,60 +43,6 @@ interface Style {
 }
 
 type StyleOf<Values> = (table: Table<Values>, index: number, column: Column) => Style;
-
-/** What an export from a web page leaves of an apostrophe or an accent. */
-const WEB_CODE =
-	/&(#\d+|#x[\da-f]+|amp|apos|quot|nbsp|[lg]t|[a-z](acute|grave|circ|uml|tilde|cedil));/i;
-
-/** No-break spaces, and full-width letters and digits. Not all of NFKC, which makes 10⁹ into 109. */
-const LOOK_ALIKES = /[\u00a0\u202f\uff01-\uff5e]/g;
-
-function valueOf(
-	{ text, kind }: Cell,
-	column: Column,
-	surroundings: Surroundings<object>,
-): unknown {
-	if (kind === 'error') {
-		throw new InvalidValue(
-			'holds an error or a formula, not a value',
-			'Type the value into the cell, or empty it.',
-		);
-	}
-	if (kind === 'date' && column.holds !== 'dates') {
-		throw new InvalidValue(
-			'was turned into a date or a time by the spreadsheet',
-			'Format the column as text and enter the value again.',
-		);
-	}
-	if (WEB_CODE.test(text)) {
-		throw new InvalidValue(
-			'has a code such as &#39; in place of a letter or a sign',
-			'Type the value again.',
-		);
-	}
-	const trimmed = text.trim();
-	if (isPlaceholder(trimmed, column.holds)) return undefined;
-	const value = column.parse(
-		trimmed.normalize('NFC').replace(LOOK_ALIKES, (each) => each.normalize('NFKC')),
-		surroundings,
-	);
-	const refusal = refusalOfStandIn(value);
-	if (refusal) throw refusal;
-	return value;
-}
-
-/** Takes the place of a refused cell whose text would pass, such as a titre that became a time. */
-const TO_RETYPE: Cell = { text: '#VALUE!', kind: 'error' };
-
-function passesAsText({ text }: Cell, column: Column, surroundings: Surroundings<object>): boolean {
-	const cell = textCell(text);
-	try {
-		if (cell) valueOf(cell, column, surroundings);
-		return true;
-	} catch {
-		return false;
-	}
-}
 
 /** The refusal as a sentence about `subject`. Any other error is a bug, and stays one. */
 export function problemOf(subject: string, error: unknown): string {
@@ -120,19 +68,24 @@ function entriesOf<Values>(
 
 	const copiedHeadings = Array.from(
 		{ length: mayBeShifted(sheet) && table.headingRow ? headingCount : width },
-		(_, index) => headings[index]?.text ?? '',
+		// The rows to correct may be too few for a column to be known by its cells again.
+		(_, index) => {
+			const { field, isGuessed, text = '' } = headings[index] ?? {};
+			return field && isGuessed ? columns[field].label : text;
+		},
 	);
 	const ignoredColumns = shown.filter(({ field }) => !field).map(({ name }) => name.trim());
 	const readers = shown
 		.flatMap(({ index, name, field }) => {
 			if (!field) return [];
 			const column = columns[field] as Column;
-			const heading = headings[index]?.words ?? [];
+			const { words: heading = [], isGuessed } = headings[index] ?? {};
 			return {
 				index,
 				field,
 				column,
 				heading,
+				isGuessed,
 				subject: `"${name.trim()}"`,
 				...styleOf(table, index, column),
 			};
@@ -151,10 +104,10 @@ function entriesOf<Values>(
 		}
 		const values = entry.values as Record<keyof Values, unknown>;
 		let whyLeftOut: string | undefined;
-		for (const { index, field, column, heading, subject, rewrite, check } of readers) {
+		for (const { index, field, column, heading, isGuessed, subject, rewrite, check } of readers) {
 			const typed = cells[index];
 			if (!typed) continue;
-			const surroundings = { heading, row: values };
+			const surroundings = { heading, isGuessed, row: values };
 			const cell = rewrite?.(typed) ?? typed;
 			// The rows to correct may be too few to prove again how the file writes its values.
 			if (cell.text !== typed.text) entry.copy.cells = entry.copy.cells.with(index, cell);
@@ -163,8 +116,9 @@ function entriesOf<Values>(
 				const [earlier, value] = [values[field], valueOf(cell, column, surroundings)];
 				if (value === undefined) continue;
 				values[field] = earlier === undefined ? value : column.join?.(earlier, value);
+				if (column.sign && value) entry.quotes[field] ??= `${subject} says "${typed.text.trim()}"`;
 				if (column.skipsRow && value)
-					whyLeftOut ??= `${subject} says "${typed.text.trim()}", so the row is left out.`;
+					whyLeftOut ??= `${entry.quotes[field]}, so the row is left out.`;
 			} catch (error) {
 				entry.unreadable.push(field);
 				entry.problems.push(problemOf(subject, error));
@@ -186,6 +140,7 @@ function entriesOf<Values>(
 			copy: { headings: copiedHeadings, cells: row.cells },
 			ignoredColumns,
 			values: {},
+			quotes: {},
 			fields,
 			unreadable: [],
 			problems: row.whySkipped ? [row.whySkipped] : [],

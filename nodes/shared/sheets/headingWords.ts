@@ -6,8 +6,15 @@ const HINT =
 /** Where an HL7 message has the value, as in "OBX-5 Observation Value". */
 const HL7_PLACE = /^(pid|pv1|obr|obx|orc|spm|nte|sch|ai[lps])[-_. ]?\d[\d._]*/i;
 
-/** How OMOP's tables name a value as it was recorded. */
-const AS_RECORDED = /[_ ]source[_ ]value$/i;
+/** Where the order of the words, or a sign between them, changes what they mean. */
+const IDIOMS: Array<[RegExp, string]> = [
+	// How OMOP's tables name a value as it was recorded.
+	[/[_ ]source[_ ]value$/i, ''],
+	[/^date[_ ]?scheduled$/i, 'created'],
+	[/(?<=(result|value)[_ ]?)num$/i, ' numeric'],
+	// A word that no layout knows, so that the times are not taken for UTC.
+	[/(utc|gmt) ?[+-] ?\d/i, ' shifted '],
+];
 
 const SPELLINGS = new Map(
 	Object.entries({
@@ -15,7 +22,8 @@ const SPELLINGS = new Map(
 		address: 'addr',
 		appointment: 'appt apt',
 		birth: 'born',
-		canceled: 'cancel cancelled cancelation cancellation',
+		canceled: 'cancelled',
+		cancellation: 'cancelation',
 		code: 'cd',
 		'date time': 'dt dttm timestamp',
 		display: 'disp formatted',
@@ -33,13 +41,13 @@ const SPELLINGS = new Map(
 
 function tokensOf(heading: string): string[] {
 	return (
-		heading
-			.slice(0, MAX_HEADING_LENGTH)
-			.normalize('NFKD')
-			.trim()
+		IDIOMS.reduce(
+			(text, [idiom, meaning]) => text.replace(idiom, meaning),
+			heading.slice(0, MAX_HEADING_LENGTH).normalize('NFKD').trim(),
+		)
 			.replace(HINT, '')
 			.replace(HL7_PLACE, '')
-			.replace(AS_RECORDED, '')
+
 			.replace(/\p{M}/gu, '')
 			.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
 			.replaceAll('#', ' number ')

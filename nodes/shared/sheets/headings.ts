@@ -14,8 +14,12 @@ export interface Heading<Values> {
 	words: string[];
 	field?: keyof Values;
 	sureness?: number;
-	/** The user chose to ignore it, or it is about someone or something else. */
+	/** The user chose to ignore it, or it is about someone else. */
 	isHarmless?: boolean;
+	/** It is about something else, such as a payment. */
+	isAside?: boolean;
+	/** Its field comes from its cells alone. */
+	isGuessed?: boolean;
 	/** A field that its words point to, though they do not name it. */
 	mayBe?: keyof Values;
 }
@@ -35,15 +39,29 @@ const SOMEONE_ELSE =
 /** A title above a run of columns that makes them someone else's. */
 const TITLE_OF_SOMEONE_ELSE = new RegExp(`^(${SOMEONE_ELSE})\\b.{0,20}$`, 'i');
 
+function phrasesIn(...lines: string[]): string[] {
+	return lines.flatMap((line) => line.split('|'));
+}
+
 /** A heading with one of these changes no row's meaning, whatever its cells hold. */
-const ASIDES = [
+const HARMLESS = phrasesIn(
 	SOMEONE_ELSE.replace('|gp|', '|'),
-	'emergency|mother|father|relative|guarantor|employer|employment|referral|referred|referring|usual',
-	'registered gp|named gp|created|updated|modified|booked by|entered by|added by|ordering|requesting',
-	'payment|invoice|billing|debit|insurance|policy|fee|membership|subscription|plan|package',
-	'marketing|newsletter|portal|reminder|recall|sms|email|consent|marital|smoking|occupation|activity|data',
-	'previous|preferred|count|total|cancellations|dnas|shows|url|link|token',
-].flatMap((line) => line.split('|'));
+	'emergency|mother|father|relative|family history|guarantor|employer',
+	// The last two are the import's own, in the rows to correct.
+	'count|total|risk|cancellations|dnas|shows|problem|original',
+);
+
+/** A heading with one of these is about something else, unless it starts with a keyword. */
+const ASIDES = phrasesIn(
+	'employment|referral|referred|referring|usual|registered|named gp|ordering|requesting',
+	'created|updated|modified|booked by|entered by|added by|previous|preferred|url|link|token',
+	'payment|invoice|billing|debit|dd|mandate|deposit|card|account|insurance|policy|fee',
+	'membership|subscription|plan|denplan|package|marketing|newsletter|portal|access|data',
+	'reminder|recall|sms|email|consent|marital|smoking|occupation|activity|exercise|ethnic|ethnicity',
+);
+
+/** "Contact number" after one of these is theirs. */
+const BEFORE_CONTACT = new RegExp(`^(${SOMEONE_ELSE}|relationship|contact name)\\b`, 'i');
 
 /** A date, a long number or an email. */
 export function looksLikeValue(text: string): boolean {
@@ -55,7 +73,9 @@ function textsOf(row: Row, above?: Row): string[] {
 	return Array.from(row.cells, (cell, index) => {
 		const title = above?.cells[index]?.text.trim();
 		if (title) owner = TITLE_OF_SOMEONE_ELSE.test(title) ? `${title} ` : '';
-		return cell ? owner + cell.text : '';
+		const before = row.cells[index - 1]?.text.trim() ?? '';
+		const isTheirs = /^contact/i.test(cell?.text ?? '') && BEFORE_CONTACT.test(before);
+		return cell ? (owner || (isTheirs ? `${before} ` : '')) + cell.text : '';
 	});
 }
 
@@ -72,6 +92,7 @@ export class HeadingMatcher<Values> {
 	private readonly vocabulary: Vocabulary;
 	private readonly phrases: Array<Phrase<Values>> = [];
 	private readonly keywords: Array<Pick<Phrase<Values>, 'field' | 'words'>> = [];
+	private readonly harmless: string[][];
 	private readonly asides: string[][];
 	private readonly named: Map<string, keyof Values | undefined>;
 
@@ -84,8 +105,14 @@ export class HeadingMatcher<Values> {
 		const known = columns.flatMap(([, each]) =>
 			[each.label, each.headings, each.vagueHeadings, each.beside, each.keywords].flat(),
 		);
-		this.vocabulary = new Vocabulary([...FILLERS, ...asides, ...known.map((each) => each ?? '')]);
+		this.vocabulary = new Vocabulary([
+			...FILLERS,
+			...HARMLESS,
+			...asides,
+			...known.map((each) => each ?? ''),
+		]);
 		const wordsOf = (phrase: string): string[] => this.vocabulary.wordsOf(phrase);
+		this.harmless = HARMLESS.map(wordsOf);
 		this.asides = asides.map(wordsOf);
 		for (const [field, column] of columns) {
 			const { label, headings, vagueHeadings = [], keywords = [] } = column;
@@ -158,14 +185,18 @@ export class HeadingMatcher<Values> {
 				return { field, sureness: words.length > own.length ? SURENESS.wordy : SURENESS.vague };
 			return { field, sureness: others.length > 0 ? SURENESS.wordy : SURENESS.exact };
 		}
-		if (this.asides.some((aside) => holds(words, aside))) return { isHarmless: true };
-		return { mayBe: this.keywords.find((keyword) => holds(words, keyword.words))?.field };
+		if (this.harmless.some((phrase) => holds(words, phrase))) return { isHarmless: true };
+		const keyword = this.keywords.find((each) => holds(words, each.words));
+		// "Canceled via SMS" is about the visit, and "SMS canceled" is not.
+		const leads = keyword?.words.includes(words.find((word) => word !== 'date') ?? '');
+		const isAside = !leads && this.asides.some((phrase) => holds(words, phrase));
+		return isAside ? { isAside } : { mayBe: keyword?.field };
 	}
 
 	/** An export may start its headings with a word of its own, as in CHILD_FIRST_NAME. */
 	private withoutPrefix(headings: Array<Heading<Values>>): Array<Heading<Values>> | undefined {
-		const starts = headings.flatMap(({ field, isHarmless, words }) =>
-			field || isHarmless ? [] : words.slice(0, 1),
+		const starts = headings.flatMap(({ field, isHarmless, isAside, words }) =>
+			field || isHarmless || isAside ? [] : words.slice(0, 1),
 		);
 		const isName = ({ field }: Heading<Values>): boolean =>
 			Boolean(field && this.layout.columns[field].isName);

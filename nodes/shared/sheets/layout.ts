@@ -1,7 +1,9 @@
 /** How a column is known by its cells, whatever its heading. */
 export interface Sign {
 	/** Whether one such cell means that its column must not be ignored. */
-	marks(text: string): boolean;
+	marks: (text: string, heading: string[]) => boolean;
+	/** The same for a column whose heading is about something else, such as a membership. */
+	marksAsides?: (text: string) => boolean;
 	/** What every other cell must pass for the column to be read. Without it, half must be marks. */
 	fits?(text: string): boolean;
 	/** It is looked for even where a heading has given the field a column. */
@@ -12,6 +14,8 @@ export interface Sign {
 export interface Surroundings<Values> {
 	/** The words of its heading, in lower case. */
 	heading: string[];
+	/** The column is known only by its cells. */
+	isGuessed?: boolean;
 	/** The row's other values. They are all there only for a column that `isReadLast`. */
 	row: Partial<Values>;
 }
@@ -28,6 +32,8 @@ export interface Column<Value = unknown, Values = object> {
 	/** Any other heading that holds one of these may be this field, so it is not ignored. */
 	keywords?: string[];
 	sign?: Sign;
+	/** The rows of a sheet with such a name or title are left out. */
+	titles?: RegExp;
 	/** Gives `undefined` for what means "not stated" in this column alone. */
 	parse: (text: string, surroundings: Surroundings<Values>) => Value | undefined;
 	/** Lets the field have several columns. */
@@ -38,6 +44,8 @@ export interface Column<Value = unknown, Values = object> {
 	hasFigures?: boolean;
 	/** It is the patient's name, or a part of it. */
 	isName?: boolean;
+	/** It holds Yes or No. */
+	isAnswer?: boolean;
 	isReadLast?: boolean;
 	/** A row whose value is true is left out. */
 	skipsRow?: boolean;

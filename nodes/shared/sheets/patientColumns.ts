@@ -23,7 +23,8 @@ export const PERSONAL = ['patient', 'client', 'customer', 'invitee', 'attendee',
 const SYMBOL =
 	/[^\p{L}\p{M}\p{Nd}\p{Pd}\p{Cf}\s'’‘`´"“”.,()[\]/&·]|[ÃÂ][ªºµ´·\u00adŒœŠšŽžŸƒˆ‘’“”–—]/u;
 /** Staff mark a record in its name where their software has no field for it. */
-const REMARK = /\b(deceased|archived|inactive|duplicate|do not use)\b|\(r\.?i\.?p\.?\)/i;
+const REMARK =
+	/\b(deceased|dec'?d|died|archived|inactive|duplicate|do not use)\b|[ (]r\.?i\.?p\.?\)?$/i;
 
 function parseName(text: string): string {
 	if (text.includes('?')) {
@@ -73,8 +74,8 @@ export const patientColumns = about<PatientCells>(PERSONAL, {
 	},
 	nhsNumber: {
 		label: 'NHS Number',
-		headings: ['NHS'],
-		beside: ['id', 'identifier'],
+		headings: ['NHS ID', 'NHS Identifier'],
+		vagueHeadings: ['NHS'],
 		parse: parseNhsNumber,
 	},
 	email: {

@@ -51,7 +51,10 @@ function cannotPlace<Values>(slot: Slot<Values>, row: number, { label }: Column)
 
 /** Whether a column's cells show that it is the field's. It refuses one that only may be. */
 function bearsSign<Values>(slot: Slot<Values>, sign: Sign, column: Column): boolean {
-	const marks = new Set(slot.texts.filter((text) => sign.marks(text)));
+	const { words, isAside } = slot.heading;
+	const marks = new Set(
+		slot.texts.filter((text) => (isAside ? sign.marksAsides?.(text) : sign.marks(text, words))),
+	);
 	const marked = slot.cells.filter(({ text }) => marks.has(text));
 	if (!marked[0]) return false;
 	const fits = sign.fits
@@ -86,6 +89,12 @@ function saysSomething(text: string, heading: string[], column: Column): boolean
 	}
 }
 
+/** "NHS patient" over Yes and No is a question, and no column of NHS numbers. */
+function onlyAnswers<Values>({ heading, texts }: Slot<Values>, column: Column): boolean {
+	if (column.sign || !texts[0] || (heading.sureness ?? 0) >= SURENESS.exact) return false;
+	return texts.every((text) => /^(y|n|yes|no|true|false)$/i.test(text)) && !column.isAnswer;
+}
+
 /** The columns of one field: those that its headings name, or else those that bear its sign. */
 async function choose<Values>(
 	own: Array<Slot<Values>>,
@@ -95,18 +104,24 @@ async function choose<Values>(
 	learnSign?: () => Promise<Sign>,
 ): Promise<Array<Slot<Values>>> {
 	// Two columns of dates may be about different events, where two of notes add up.
-	const pick = (slots: Array<Slot<Values>>): Array<Slot<Values>> =>
-		column.join && column.holds !== 'dates' ? slots : surest(slots, rows);
-	const named = pick(own);
+	const pick = (slots: Array<Slot<Values>>): Array<Slot<Values>> => {
+		const exact = slots.filter(({ heading }) => heading.sureness !== SURENESS.vague);
+		return column.join && column.holds !== 'dates' && exact[0] ? exact : surest(slots, rows);
+	};
+	const named = pick(own.filter((slot) => !onlyAnswers(slot, column)));
 	const bearing = (sign: Sign): Array<Slot<Values>> =>
 		free.filter((slot) => bearsSign(slot, sign, column));
 	if (column.sign?.isAlwaysSought) return [...named, ...bearing(column.sign)];
 	const isSure = named.some(({ heading }) => heading.sureness !== SURENESS.vague);
-	const hasWords = free.some(({ texts }) => texts.some((text) => /\D/.test(text)));
+	const hasWords = free.some(
+		({ texts, heading }) => !heading.isAside && texts.some((text) => /\D/.test(text)),
+	);
 	const isSettled = isSure ? named.length === 1 || 'join' in column : named.length < 2 && !hasWords;
 	const sign = !isSettled && (column.sign ?? (await learnSign?.()));
 	if (!sign) return named;
-	const marked = named.filter(({ texts }) => texts.some((text) => sign.marks(text)));
+	const marked = named.filter(({ texts, heading }) =>
+		texts.some((text) => sign.marks(text, heading.words)),
+	);
 	const found = marked[0] || isSure ? marked : bearing(sign);
 	return found[0] ? pick(found) : named;
 }
@@ -144,7 +159,8 @@ export async function placeColumns<Values>(
 		const own = placedAs(field);
 		const chosen = await choose(own, slots.filter(isFree), column, rows, signs?.[field]);
 		for (const slot of own) if (!chosen.includes(slot)) slot.heading = unplaced(slot.heading);
-		for (const slot of chosen) slot.heading = { ...slot.heading, field };
+		for (const slot of chosen)
+			slot.heading = { ...slot.heading, field, isGuessed: !own.includes(slot) };
 		if (chosen.length > 1 && !column.join)
 			repeats.push(`${column.label}: ${chosen.map(nameOf).join(' and ')}`);
 	}

@@ -2,6 +2,7 @@ import { InvalidValue } from '../values/invalidValue';
 import { isCorrections } from './corrections';
 import type { Heading, HeadingMatcher } from './headings';
 import { looksLikeValue } from './headings';
+import type { Column } from './layout';
 import { placeColumns, UnclearColumns } from './placement';
 import type { Row, Sheet } from './sheet';
 import { filledCells } from './sheet';
@@ -14,6 +15,8 @@ export interface Table<Values> {
 	rows: Array<Row & { whySkipped?: string }>;
 	/** Why none of its rows can be read, though they were meant to be. */
 	problem?: string;
+	/** The nearest cell that stands alone above its headings. */
+	title?: string;
 }
 
 /** How far down a sheet its first heading row is looked for. */
@@ -69,7 +72,14 @@ function split<Values>(sheet: Sheet, matcher: HeadingMatcher<Values>): Array<Tab
 				isFirst,
 			);
 			if (matcher.mayBeWhole(headings)) {
-				table = { sheet, headings, headingRow: row, rows: [] };
+				const [title, more] = above ? filledCells(above) : [];
+				table = {
+					sheet,
+					headings,
+					headingRow: row,
+					rows: [],
+					title: more ? undefined : title?.text,
+				};
 				tables.push(table);
 				return;
 			}
@@ -80,11 +90,17 @@ function split<Values>(sheet: Sheet, matcher: HeadingMatcher<Values>): Array<Tab
 	return tables;
 }
 
-function whySkipped<Values>(table: Table<Values>, row: Row, isChosen: boolean): string | undefined {
+function whySkipped<Values>(
+	table: Table<Values>,
+	row: Row,
+	isChosen: boolean,
+	leftOutAs?: string,
+): string | undefined {
 	if (!isChosen) return table.sheet.isHidden ? 'The sheet is hidden.' : 'Another sheet was chosen.';
 	if (row.isHidden) return 'The row is hidden, or filtered out.';
 	if (table.problem) return undefined;
 	if (!table.headingRow) return 'The row is not under headings that say what its cells are.';
+	if (leftOutAs) return `The row is under "${leftOutAs}", so it is left out.`;
 	if (isTotal(row)) return 'The row is a total.';
 	const hasValue = table.headings.some(({ field }, index) => field && row.cells[index]);
 	return hasValue ? undefined : 'The row is empty in every column that is read.';
@@ -164,11 +180,18 @@ export async function findTables<Values>(
 		else if (!read.some((other) => other.sheet === sheet))
 			table.problem = asProblem(sheet, noHeadings([sheet], matcher));
 	}
-	return tables.map((table) => ({
-		...table,
-		rows: table.rows.map((row) => ({
-			...row,
-			whySkipped: whySkipped(table, row, chosen.includes(table.sheet)),
-		})),
-	}));
+	const columns = Object.values<Column>(matcher.layout.columns);
+	return tables.map((table) => {
+		// A sheet that the user has named is wanted, whatever it is called.
+		const names = [wanted ? '' : table.sheet.name.trim(), table.title?.trim() ?? ''];
+		const leftOutAs = names.find((name) => columns.some(({ titles }) => titles?.test(name)));
+		const isChosen = chosen.includes(table.sheet);
+		return {
+			...table,
+			rows: table.rows.map((row) => ({
+				...row,
+				whySkipped: whySkipped(table, row, isChosen, leftOutAs),
+			})),
+		};
+	});
 }

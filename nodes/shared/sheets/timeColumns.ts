@@ -95,8 +95,8 @@ function parseZone(written: string): string {
 
 export const zoneColumn: Column<string> = {
 	label: 'Time Zone',
-	headings: [],
+	headings: ['UTC Offset', 'GMT Offset'],
 	keywords: ['Time Zone'],
-	sign: { marks: (text) => REGION_AND_CITY.test(text) || text === 'UTC' },
+	sign: { marks: (text) => REGION_AND_CITY.test(text) || /^(UTC|[ECMP][SD]T|CES?T)$/.test(text) },
 	parse: parseZone,
 };

@@ -71,6 +71,13 @@ const ABSENT =
 const PRESENT =
 	/^((weak(ly)? |strong(ly)? )?(pos(itive)?|reactive)|\+ve|detected|isolated|present|\+{1,4}|[1-4]\+)$/i;
 
+/** For words that stand beside a number, such as "Positive" or "High for age". */
+export function soundsAbnormal(text: string): boolean {
+	return (
+		PRESENT.test(text) || /^(abnormal|high|low|raised|critical)\b(?! (risk|normal))/i.test(text)
+	);
+}
+
 /** Whether a finding in words goes against a range in words, as Positive does against Negative. */
 export function differsFromNorm(finding: string, norm: string): boolean | undefined {
 	if (finding.toLowerCase() === norm.toLowerCase()) return false;

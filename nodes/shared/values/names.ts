@@ -7,7 +7,7 @@ const TITLES = new RegExp(`^(?:(?:${TITLE})\\b[. ]+)+`, 'i');
 const LATER_TITLE = new RegExp(` ?[([]((?:${TITLE})\\.?)[)\\]]`, 'i');
 /** Honours count only in their own capitals, since Obe and Md are names. */
 const HONOUR =
-	/^([JS]n?r|JN?R|SN?R|[js]n?r|II|III|IV|Esq|[MOCKD]BE|BEM|[KQ]C|JP|MP|MD|PhD|DPhil|[BM]Sc|MBBS|MBChB|[FM]RC[A-Z]{1,2}|RG?N)$/;
+	/^([JS]n?r|JN?R|SN?R|[js]n?r|II|III|IV|Esq|Hons|[MOCKD]BE|BEM|[KQ]C|JP|MP|MD|PhD|DPhil|[BM]Sc|MBBS|MBChB|[FM]RC[A-Z]{1,2}|RG?N)$/;
 
 /** Letters that Unicode does not split into a plain letter and an accent. */
 const PLAIN_LETTERS: Record<string, string> = {

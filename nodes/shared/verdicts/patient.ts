@@ -1,4 +1,6 @@
+import { nameOf } from '../model/people';
 import type { Patient } from '../model/records/people';
+import { writtenDay } from '../values/dates';
 import { nameWords } from '../values/names';
 import { nameForms } from './nameForms';
 import type { Detail, Keys, PatientDetails } from './patientDetails';
@@ -28,6 +30,16 @@ export const DOUBTS = {
 	similarNameAtHome: 'these contact details, and another spelling or form of the name',
 	unproven: 'some of these details, and no detail that shows whether it is the same person',
 } as const;
+
+/** Starts a sentence about a likely patient, with what staff need to find the record. */
+export function registeredPatient(patient: Patient): string {
+	const born = writtenDay(patient.date_of_birth);
+	const number = patient.patient_number;
+	const details = [born && `born ${born}`, number && `patient number ${number}`]
+		.filter(Boolean)
+		.join(', ');
+	return `The registered patient ${nameOf(patient) ?? patient.id}${details && ` (${details})`}`;
+}
 
 export type Doubt = keyof typeof DOUBTS;
 

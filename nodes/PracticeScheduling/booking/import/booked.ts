@@ -5,42 +5,13 @@ import { indexRows } from '../../../shared/jobs/rows/row';
 import { API } from '../../../shared/model/api';
 import { ownerIds } from '../../../shared/model/owners';
 import type { Booking } from '../../../shared/model/records/scheduling';
-import {
-	londonTime,
-	parseRangeEnd,
-	parseRangeStart,
-	timestamp,
-} from '../../../shared/values/dates';
+import { londonTime, timestamp } from '../../../shared/values/dates';
 import type { Span } from '../../../shared/verdicts/diary';
-import { clinicDate } from '../../diary';
+
 import { isVisit } from '../choices';
+import type { Listing } from './listings';
 import type { ListedVisit } from './visits';
 import { statusOf } from './visits';
-
-/** What a sheet says of one patient. */
-export interface Listing {
-	/** The sheet's dates. */
-	days: Span[];
-	/** When the patient's visits in it start. */
-	starts: Set<number>;
-}
-
-/** A row this far from all others has a wrong year, and does not stretch the sheet's dates. */
-const LONGEST_GAP_MS = 366 * DAY_MS;
-
-/** From the first of the sheet's days to the last. */
-export function daysOf(visits: ListedVisit[]): Span[] {
-	const spans: Span[] = [];
-	for (const start of visits.map(({ start = '' }) => Date.parse(start)).sort((a, b) => a - b)) {
-		const last = spans.at(-1);
-		if (last && start - last.end <= LONGEST_GAP_MS) last.end = start;
-		else spans.push({ start, end: start });
-	}
-	return spans.map(({ start, end }) => ({
-		start: Date.parse(parseRangeStart(clinicDate(timestamp(start)))),
-		end: Date.parse(parseRangeEnd(clinicDate(timestamp(end)))),
-	}));
-}
 
 /** Each patient's bookings within those days, and a day to either side. */
 export async function bookedAround(api: ApiClient, days: Span[]): Promise<Map<string, Booking[]>> {
@@ -125,12 +96,14 @@ export function endCanceled(
 	bookings: Booking[] = [],
 	listing?: Listing,
 ): void {
+	const { isCanceled, isDeceased, status } = row.entry.quotes;
+	const cause = isDeceased ?? isCanceled ?? status;
 	const at = Date.parse(start ?? '');
 	const booking = bookings.find((each) => each.status !== 'canceled' && startOf(each) === at);
 	if (!booking || listing?.starts.has(at)) {
-		row.end('skipped', 'The visit is canceled.');
+		row.end('skipped', `${cause}, so the visit is not booked.`);
 		return;
 	}
 	row.ids.booking_id = booking.id;
-	row.end('conflict', 'The visit is canceled in the sheet, but still booked. Cancel it by hand.');
+	row.end('conflict', `${cause}, but the visit is still booked. Cancel it by hand.`);
 }

@@ -3,9 +3,10 @@ import { about } from '../../../shared/sheets/layout';
 import type { KnownPatientCells } from '../../../shared/sheets/patientColumns';
 import { knownPatientColumns, PERSONAL } from '../../../shared/sheets/patientColumns';
 import {
-	CANCELED,
 	canceledColumn,
 	deathColumn,
+	saysCanceled,
+	sayingAnyOf,
 	stateColumn,
 } from '../../../shared/sheets/stateColumns';
 import type { Moment } from '../../../shared/sheets/timeColumns';
@@ -18,7 +19,7 @@ import {
 } from '../../../shared/sheets/timeColumns';
 import { findChoice, parseKnownChoice } from '../../../shared/values/choices';
 import { InvalidValue } from '../../../shared/values/invalidValue';
-import { wholeNumberBetween } from '../../../shared/values/numbers';
+import { parseNumber, wholeNumberBetween } from '../../../shared/values/numbers';
 import { parseLine, parseText } from '../../../shared/values/text';
 
 export interface DiaryValues extends KnownPatientCells, VisitCells {
@@ -31,6 +32,7 @@ interface VisitCells {
 	time: Moment;
 	endTime: Moment;
 	zone: string;
+	isAfternoon: boolean;
 	minutes: number;
 	service: string;
 	clinician: string;
@@ -55,10 +57,10 @@ const OTHER_WORDS: Array<[RegExp, string]> = [
 	[/^(attended|seen|completed?|fulfilled|finished|checked.?(in|out))$/i, 'arrived'],
 	[/^(pending|tentative|provisional)$/i, 'unconfirmed'],
 	[/^(missed|did.not.arrive|failed.to.attend|fta)$/i, 'did_not_attend'],
-	[new RegExp(`^((late|patient|client).)?(${CANCELED})`, 'i'), 'canceled'],
 ];
 
 function inOwnWords(text: string): string {
+	if (saysCanceled(text)) return 'canceled';
 	return OTHER_WORDS.find(([words]) => words.test(text))?.[1] ?? text;
 }
 
@@ -70,17 +72,25 @@ function statusIn(text: string): string | undefined {
 	return text.length < 50 ? findChoice(inOwnWords(text), STATUSES) : undefined;
 }
 
+const saysOnlyCanceled = sayingAnyOf('cancell?ed');
+
 /** Staff who have no column for it write it in the notes. */
 function parseNotes(text: string): string {
-	if (!/^\W*cancell?ed(\s*$|\s*[^\w\s]| (by|on|due)\b| \d)/i.test(text)) return parseText(text);
+	if (!saysOnlyCanceled(text) && !/^\W*CANCELL?ED/.test(text)) return parseText(text);
 	throw new InvalidValue(
 		'seems to say that the visit is canceled',
 		'Delete the row if it is, or reword the note.',
 	);
 }
 
-function parseMinutes(text: string): number {
-	return wholeNumberBetween(5, 1440)(text.replace(/ ?(m|mins?|minutes)$/i, ''));
+function parseMinutes(text: string, { heading }: { heading: string[] }): number {
+	const [, hours, minutes] = /^(\d\d?):([0-5]\d)(:00)?$/.exec(text) ?? [];
+	const count = text.replace(/ ?(m|mins?|minutes)$/i, '');
+	const unit = heading.includes('hours') ? 60 : heading.includes('seconds') ? 1 / 60 : 1;
+	return wholeNumberBetween(
+		5,
+		1440,
+	)(hours ? Number(hours) * 60 + Number(minutes) : Number((parseNumber(count) * unit).toFixed(6)));
 }
 
 /** A spreadsheet turns a typed 2:30 into 02:30, so a visit at night has to say that it is. */
@@ -146,10 +156,16 @@ const visitColumns = about<VisitCells>(VISIT, {
 		holds: 'dates',
 	},
 	zone: { ...zoneColumn, beside: [...BOOKING, 'start', 'business', 'location', 'name', 'id'] },
+	isAfternoon: {
+		label: 'AM or PM',
+		headings: ['AM/PM'],
+		sign: { marks: (text) => /^pm$/i.test(text), fits: () => true },
+		parse: (text) => /^p\.?m\.?$/i.test(text),
+	},
 	minutes: {
 		label: 'Minutes',
 		headings: ['Min', 'Duration', 'Length'],
-		beside: [...BOOKING, 'in', 'min', 'minutes'],
+		beside: [...BOOKING, 'in', 'min', 'minutes', 'hours', 'seconds'],
 		parse: parseMinutes,
 	},
 	service: {
@@ -185,16 +201,20 @@ const visitColumns = about<VisitCells>(VISIT, {
 		headings: [],
 		beside: BOOKING,
 		sign: {
-			marks: (text) => ['canceled', 'did_not_attend'].includes(statusIn(text) ?? ''),
+			marks: (text) => saysOnlyCanceled(text) || statusIn(text) === 'did_not_attend',
 			fits: (text) => BOOKED.test(text) || statusIn(text) !== undefined,
 		},
 		parse: parseStatus,
 	},
-	isCanceled: { ...canceledColumn, beside: [...BOOKING, ...(canceledColumn.beside ?? [])] },
+	isCanceled: {
+		...canceledColumn,
+		beside: [...BOOKING, ...(canceledColumn.beside ?? [])],
+		keywords: ['Rescheduled', ...(canceledColumn.keywords ?? [])],
+	},
 	isMissed: stateColumn({
 		label: 'Did Not Attend',
-		headings: ['Did Not Attend', 'Did Not Arrive', 'DNA', 'No Show'],
-		words: '(dna|no.?show|did not (attend|arrive))$',
+		keywords: ['Did Not Attend', 'Did Not Arrive', 'DNA', 'No Show'],
+		words: 'dna|no.?show|did not (attend|arrive)',
 	}),
 	notes: {
 		label: 'Notes for Staff',
@@ -218,6 +238,7 @@ export const diaryLayout: Layout<DiaryValues> = {
 		}),
 	},
 
+	asides: ['last appointment', 'last visit', 'next appointment', 'next visit', 'source'],
 	needs: [
 		[['firstName', 'lastName'], ['fullName'], ['nhsNumber'], ['patientNumber']],
 		[['date'], ['time']],

@@ -63,8 +63,10 @@ export class PracticeNames {
 		clinician: async () => {
 			const keys = new Set((await listOnce(this.api, API.clinicians.list)).flatMap(keysOfPerson));
 			return this.signOf(
-				(name) =>
-					/^(dr|prof)\.? \p{L}/iu.test(name) || personKeys(name).some((key) => keys.has(key)),
+				// A doctor who is not the practice's is a mistake, unless it is the patient's own GP.
+				(name, heading) =>
+					(/^(dr|prof)\.? \p{L}/iu.test(name) && !heading.includes('gp')) ||
+					personKeys(name).some((key) => keys.has(key)),
 			);
 		},
 		service: async () => {
@@ -93,7 +95,7 @@ export class PracticeNames {
 		const lookup = this.lookups.get(key) ?? FINDERS[field](this.api, this.meaning(name), narrowing);
 		this.lookups.set(key, lookup);
 		return (await lookup.catch((error: unknown) => {
-			const advice = `Correct it, or say once what it means under 'Other Names', like: ${name} = the practice's name.`;
+			const advice = `Correct the row. If the sheet has its own name for it, add a line under 'Other Names', like: ${name} = the practice's name.`;
 			const refusal =
 				error instanceof InvalidValue ? new InvalidValue(error.message, advice) : error;
 			row.end('rejected', problemOf(`The ${field}`, refusal));
@@ -104,7 +106,10 @@ export class PracticeNames {
 		return this.otherNames.get(nameKey(name)) ?? name;
 	}
 
-	private signOf(isKnown: (name: string) => boolean): Sign {
-		return { marks: (text) => text.length <= MAX_NAME_LENGTH && isKnown(this.meaning(text)) };
+	private signOf(isKnown: Sign['marks']): Sign {
+		return {
+			marks: (text, heading) =>
+				text.length <= MAX_NAME_LENGTH && isKnown(this.meaning(text), heading),
+		};
 	}
 }

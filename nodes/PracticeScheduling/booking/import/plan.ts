@@ -20,9 +20,10 @@ import { readOwnBookings } from '../../guard/readDiary';
 
 import type { Visit } from '../variants';
 import { fromVariant, remoteByVariant } from '../variants';
-import type { Listing } from './booked';
-import { bookedAround, compareWithDiary, daysOf, endCanceled } from './booked';
+import { bookedAround, compareWithDiary, endCanceled } from './booked';
 import { endClashes, endIfNewClash } from './clashes';
+import type { Listing } from './listings';
+import { daysOf, listingsOf } from './listings';
 import type { OtherNames } from './names';
 import { PracticeNames } from './names';
 import type { DiaryRow, ListedVisit } from './visits';
@@ -129,16 +130,12 @@ export async function planBookings(
 	const open = (): ListedVisit[] => visits.filter(({ row }) => row.isOpen);
 	groupRows(open(), ({ patientId, start }) => `${patientId} ${start}`).forEach(endRepeats);
 	const readAt = Date.now();
-	const days = daysOf([...visits, ...calledOff].filter(({ start }) => start));
+	const days = daysOf([...visits, ...calledOff]);
 	const booked = await bookedAround(api, days);
-	const byPatient = indexRows(visits, ({ patientId }) => patientId?.toLowerCase());
-
-	const listings = new Map<string, Listing>();
-	for (const [id, own] of byPatient) {
-		const listing = { days, starts: new Set(own.map(({ start }) => Date.parse(start ?? ''))) };
-		listings.set(id, listing);
-		compareWithDiary(own, listing, booked.get(id) ?? []);
-	}
+	const listings = listingsOf(visits, days);
+	const listingOf = (id: string): Listing => listings.get(id) ?? { days, starts: new Set() };
+	for (const [id, own] of indexRows(visits, ({ patientId }) => patientId?.toLowerCase()))
+		compareWithDiary(own, listingOf(id), booked.get(id) ?? []);
 	for (const visit of calledOff) {
 		const id = visit.patientId?.toLowerCase() ?? '';
 		endCanceled(visit, booked.get(id), listings.get(id));
@@ -155,7 +152,7 @@ export async function planBookings(
 			const visit = await visitOf(api, listed);
 			return {
 				listed,
-				listing: listings.get(listed.patientId?.toLowerCase() ?? '') ?? { days, starts: new Set() },
+				listing: listingOf(listed.patientId?.toLowerCase() ?? ''),
 				visit,
 				entry: skipDiaryChecks ? undefined : wantedEntry(`row ${at}`, visit),
 			};

@@ -28,7 +28,8 @@ function endOf(
 	{ date, time, endTime, minutes, zone }: Partial<DiaryValues>,
 	start: string,
 ): string | undefined {
-	if (!endTime) return later(start, (minutes ?? 0) * MINUTE_MS);
+	// A day alone says no more than the start does.
+	if (!endTime?.clock) return later(start, (minutes ?? 0) * MINUTE_MS);
 	const day = { day: endTime.day ?? date?.day ?? time?.day, zone: time?.zone ?? date?.zone };
 	const end = appointmentTimeIn(...joinMoments(day, endTime, zone));
 	const days = (Date.parse(end) - Date.parse(start)) / DAY_MS;
@@ -39,7 +40,9 @@ function endOf(
 	);
 }
 
-function startOf({ date, time, zone, patientZone }: Partial<DiaryValues>): string {
+function startOf({ date, time, zone, patientZone, isAfternoon }: Partial<DiaryValues>): string {
+	if (isAfternoon && (time?.clock ?? date?.clock ?? '12') < '12')
+		throw new InvalidValue('is before noon, but its row says PM', 'Write it like 19:30.');
 	const [text, stated] = joinMoments(date, time, zone);
 	const start = appointmentTimeIn(text, stated);
 	// Some schedulers write every time in the practice's zone, and others in the patient's.
@@ -58,7 +61,7 @@ function startOf({ date, time, zone, patientZone }: Partial<DiaryValues>): strin
 
 /** What the row says of the visit, in whichever of its columns. */
 export function statusOf({ values }: DiaryRow): string | undefined {
-	if (values.isCanceled) return 'canceled';
+	if (values.isCanceled || values.isDeceased) return 'canceled';
 	return values.isMissed && values.status !== 'canceled' ? 'did_not_attend' : values.status;
 }
 

@@ -25,7 +25,7 @@ interface Importer<Values, C> {
 	signs?(call: C): SheetChoices['signs'];
 	/**
 	 * Looks the rows up, ends each that needs no write or must have none, and gives the writes for
-	 * the others. It gets rejected rows too, so that it can add to their problems.
+	 * the others. It gets the rows that their cells have ended too, so that it can add to their problems.
 	 */
 	plan(rows: Array<ImportRow<Values>>, call: C): Promise<PlannedWrite[]>;
 }
@@ -69,11 +69,13 @@ async function importSheet<Values>(
 	const choices = { sheetName: settings.sheetName, namedColumns, signs: importer.signs?.(call) };
 	const entries = await entriesOf(source, importer.layout, choices, !context.continueOnFail());
 	const rows = entries.map((entry) => new ImportRow(entry));
-	const unskipped = rows.filter(({ outcome }) => outcome !== 'skipped');
+	const read = rows.filter(
+		({ outcome, values }) => outcome !== 'skipped' || Object.keys(values).length > 0,
+	);
 
 	let extras: IDataObject[] = [];
 	const start = Date.now();
-	const writes = await importer.plan(unskipped, { ...call, values });
+	const writes = await importer.plan(read, { ...call, values });
 	if (settings.dryRun) {
 		rehearse(writes);
 		const minutes = Math.ceil((Date.now() - start) / MINUTE_MS + minutesFor(api, writes));

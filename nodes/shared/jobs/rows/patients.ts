@@ -2,7 +2,7 @@ import type { ApiClient } from '../../api/client';
 import { countSearches, PatientFinder } from '../../lookup/patientFinder';
 import type { Patient } from '../../model/records/people';
 import type { KnownPatientCells } from '../../sheets/patientColumns';
-import { DOUBTS } from '../../verdicts/patient';
+import { DOUBTS, registeredPatient } from '../../verdicts/patient';
 import type { Detail, PatientDetails } from '../../verdicts/patientDetails';
 import {
 	detailsGiven,
@@ -65,7 +65,7 @@ export function endAsAmbiguous<Values>(row: ImportRow<Values>, { same }: Patient
 function notFound({ similar: [nearest] }: PatientMatch): string {
 	const start = 'No registered patient has these details.';
 	if (!nearest) return `${start} Check them, or register the patient first.`;
-	return `${start} One has ${DOUBTS[nearest.doubt]}. Correct or complete the row or that record.`;
+	return `${start} ${registeredPatient(nearest.patient)} has ${DOUBTS[nearest.doubt]}. Correct or complete the row or that record.`;
 }
 
 /**
