@@ -79,7 +79,8 @@ export const patientLayout: Layout<PatientValues> = {
 		...patientColumns,
 		title: {
 			label: 'Title',
-			headings: ['Salutation', 'Prefix', 'Name Prefix'],
+			headings: ['Prefix', 'Name Prefix'],
+			vagueHeadings: ['Salutation'],
 			parse: (text) => tidyTitle(parseLine(text)),
 		},
 		sex: {

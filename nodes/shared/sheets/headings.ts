@@ -53,11 +53,11 @@ const HARMLESS = phrasesIn(
 
 /** A heading with one of these is about something else, unless it starts with a keyword. */
 const ASIDES = phrasesIn(
-	'employment|referral|referred|referring|usual|registered|named gp|ordering|requesting',
+	'employment|referral|referred|referring|usual|own|registered|named gp|ordering|requesting',
 	'created|updated|modified|booked by|entered by|added by|previous|preferred|url|link|token',
 	'payment|invoice|billing|debit|dd|mandate|deposit|card|account|insurance|policy|fee',
 	'membership|subscription|plan|denplan|package|marketing|newsletter|portal|access|data',
-	'reminder|recall|sms|email|consent|marital|smoking|occupation|activity|exercise|ethnic|ethnicity',
+	'reminder|recall|sms|email|consent|marital|smoking|smoker|occupation|activity|exercise|ethnic|ethnicity',
 );
 
 /** "Contact number" after one of these is theirs. */

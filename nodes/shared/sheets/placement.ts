@@ -1,3 +1,4 @@
+import { findBoolean } from '../values/choices';
 import { InvalidValue } from '../values/invalidValue';
 import type { Heading } from './headings';
 import { SURENESS, unplaced } from './headings';
@@ -80,7 +81,6 @@ function surest<Values>(slots: Array<Slot<Values>>, rows: Row[]): Array<Slot<Val
 	return [first, ...others.filter(differs)];
 }
 
-/** A column that only says no, such as "Canceled online" with every cell false, changes nothing. */
 function saysSomething(text: string, heading: string[], column: Column): boolean {
 	try {
 		return Boolean(column.parse(text, { heading, row: {} }));
@@ -133,10 +133,16 @@ function checkDoubtful<Values>(
 	placed: Array<Slot<Values>>,
 ): void {
 	if (placed.length > 0 && !column.sign?.isAlwaysSought) return;
-	const telling = ({ cells, heading }: Slot<Values>): Slot<Values>['cells'] =>
-		cells.filter(({ text }) => saysSomething(text, heading.words, column));
-	const told = new Set(placed.flatMap(telling).map(({ row }) => row));
-	const news = telling(slot).find(({ row }) => !told.has(row));
+	const told = new Set(
+		placed.flatMap(({ cells, heading }) =>
+			cells.flatMap(({ text, row }) => (saysSomething(text, heading.words, column) ? row : [])),
+		),
+	);
+	// A column that only says no, such as "Canceled online" with every cell false, changes nothing.
+	const news = slot.cells.find(
+		({ text, row }) =>
+			!told.has(row) && (findBoolean(text) ?? saysSomething(text, slot.heading.words, column)),
+	);
 	if (news) throw cannotPlace(slot, news.row, column);
 }
 

@@ -24,7 +24,7 @@ interface State {
 
 /** What a column of states holds for a row that is in none of those which matter. */
 const ORDINARY =
-	/^(not? .+|unchecked|active|alive|living|live|current|new|open|ok|regular|registered|permanent|temporary|private|nhs|booked|scheduled|(un)?confirmed|accepted|pending|tentative|arrived|attended|seen|completed?|fulfilled|finished|final|corrected|amended|preliminary)$/i;
+	/^(not? .+|no\.|unchecked|unticked|active|alive|living|live|current|new|open|ok|regular|registered|permanent|temporary|private|nhs|booked|scheduled|(un)?confirmed|accepted|pending|tentative|arrived|attended|seen|completed?|fulfilled|finished|final|corrected|amended|preliminary)$/i;
 /** What databases hold in place of a date that has not come. */
 const NO_DATE = /\b(0001|1753|1899|1900|2999|9999)\b|^[\s0/:.-]+$|^(1970-01-01|01\/01\/1970)/;
 const BESIDE =
@@ -39,7 +39,7 @@ const DEAD = String.raw`deceased|dec'?d|dead|death|died|passed away|r\.?i\.?p\.?
  */
 export function sayingAnyOf(words: string): (text: string) => boolean {
 	const saying = new RegExp(
-		String.raw`^((patient|pt|client|clinic|practice|provider|late) )?(is |has )?(${words})( (by|due|in|into|on|to|with)\b.*| \d.*)?\W*$`,
+		String.raw`^((patient|pt|client|clinic|practice|provider|late) )?(is |has )?(sadly )?(${words})( (by|due|in|into|on|to|with)\b.*| (\w+ )?\d.*)?\W*$`,
 		'i',
 	);
 	return (text) =>
@@ -146,7 +146,8 @@ export const goneColumn: Column<boolean> = {
 		beside: ['nhs', 'number'],
 		words: `${DEAD}|archived|merged|deleted|deducted|de-?registered|moved away|transferred out|left( the)? practice`,
 		doubtfulWords: 'in-?active|deactivated|cancell?ed',
-		statusWords: 'not active|deduction|duplicate|expired|left|moved( abroad)?|removed|transferred',
+		statusWords:
+			'not active|former( patient)?|deduction|duplicate|expired|left|moved( abroad)?|removed|transferred',
 	}),
 	skipsRow: true,
 };

@@ -38,6 +38,10 @@ describe('a patient who has gone', () => {
 		['Date of Death', '31/12/9999', '14/03/2024'],
 		['pat_deceased_yn', 'N', 'Y'],
 		['voided', '0', '1'],
+		['Status', 'C', 'Registered - Decd'],
+		['Active', 'Yes', 'Not active'],
+		['GP registration status', 'Registered', 'Deceased'],
+		['Archived at', '01/01/1970 00:00', '02/03/2024'],
 		['Merged into ID', '', '4417'],
 		['reason_for_removal', 'null', 'EMB'],
 	])('is known under %s, where %j stays and %j is left out', async (heading, stays, goes) => {
@@ -47,9 +51,17 @@ describe('a patient who has gone', () => {
 		]);
 	});
 
-	it('has no visit booked either', async () => {
-		const entries = await diary('Patient status', 'Active', 'Deceased');
-		expect(entries.map(({ isSkipped }) => isSkipped)).toEqual([false, true]);
+	it('is known by the name of their sheet, unless the user asks for that sheet', async () => {
+		const rows = [
+			['Name', 'DOB'],
+			['Ada Quill', '3/4/1985'],
+		];
+		const file = saved(bookOf({ Active: rows, 'Deceased patients': rows }));
+		const skipped = async (choices = {}) =>
+			(await read(patientLayout, file, choices)).map(({ isSkipped }) => isSkipped);
+
+		expect(await skipped()).toEqual([false, true]);
+		expect(await skipped({ sheetName: 'Deceased patients' })).toEqual([true, false]);
 	});
 
 	it('is not guessed from a code', async () => {
@@ -60,6 +72,10 @@ describe('a patient who has gone', () => {
 
 it.each([
 	['patients', 'Remarks', 'Likes mornings', 'Deceased 2024'],
+	['patients', 'Gym', 'Active', 'Inactive'],
+	['patients', 'Date of death (GP notified)', '', '14/03/2024'],
+	['diary', 'Cancelled via SMS', 'No', 'Yes'],
+	['diary', 'Rescheduled', 'false', 'true'],
 	['patients', 'Merged from', '', '4417'],
 	['patients', 'Do not contact', 'No', 'Yes'],
 	['diary', 'Outcome', 'Sent home', 'Cancelled'],
@@ -70,12 +86,20 @@ it.each([
 	['lab', 'operator_concept_id', '', '4171756'],
 ])('refuses %s with the column %s, which cannot be placed', async (kind, heading, ...cells) => {
 	await expect(SHEETS[kind](heading, ...cells)).rejects.toMatchObject(
-		refusal(`a column, "${heading}", .* row 3`),
+		refusal(`a column, "${heading.replace(/[()]/g, '.')}", .* row 3`),
 	);
 });
 
 it.each([
 	['patients', 'Remarks', 'Mother deceased', 'Left knee'],
+	['patients', 'Alerts', 'Dead tooth', 'Cancelled last two visits'],
+	['patients', 'Handedness', 'Right', 'Left'],
+	['patients', 'Archive box', '12', '13'],
+	['patients', 'NHS patient', 'Yes', 'No'],
+	['diary', 'Date Scheduled', '1 Jun 2032', '2 Jun 2032'],
+	['diary', 'Last appointment status', 'DNA', 'Cancelled'],
+	['diary', 'Cancel by', '1 Jul 2032', '2 Jul 2032'],
+	['lab', 'Result No', '1', '2'],
 	['patients', 'Marital status', 'Married', 'Widowed'],
 	['patients', 'Newsletter', 'Active', 'Inactive'],
 	['patients', 'Last appointment status', 'Attended', 'Cancelled'],
@@ -120,6 +144,11 @@ it.each([
 	['patients', 'Mobile,mobile_country_dial_code', '0639981234,FR', { mobile: { country: 'FR' } }],
 ])('reads in %s the columns %s', async (kind, headings, cells, values) => {
 	expect(await SHEETS[kind](headings, cells)).toMatchObject([{ values, problems: [] }]);
+});
+
+it("does not take a relative's number, which follows their name, for the patient's", async () => {
+	const [{ values }] = await patients('Emergency contact,Contact number', 'Tom Quill,07700 900555');
+	expect(values).not.toHaveProperty('phone');
 });
 
 it("takes the child for the patient, and never the parent with the child's birthday", async () => {
@@ -167,14 +196,18 @@ describe('month-first dates', () => {
 		return await read(patientLayout, ['Name,DOB,Joined', ...rows].join('\n'));
 	};
 
-	it('are proved by any column, and are copied so that they cannot be misread', async () => {
-		const [first] = await born('04/03/85,12/25/2020', '05/06/1990,1/13/2021');
+	it('are copied so that they cannot be misread', async () => {
+		const [first] = await born('04/03/85', '12/25/1970', '1/13/1990');
 
 		expect(first.values).toMatchObject({ dateOfBirth: '1985-04-03' });
 		expect([first.cells.DOB, first.copy.cells[1].text]).toEqual(['04/03/85', '03 Apr 85']);
 	});
 
-	it('in an ignored column do not outweigh the dates that are read', async () => {
+	it('in an ignored column refuse the file only where the dates that are read could be either', async () => {
+		await expect(born('04/03/1985,12/25/2020', '05/06/1990,1/13/2021')).rejects.toMatchObject(
+			refusal('month first under "Joined"'),
+		);
+
 		const [first] = await born('04/03/1985,12/25/2020', '25/06/1990,1/13/2021');
 		expect(first.values).toMatchObject({ dateOfBirth: '1985-03-04' });
 	});

@@ -71,7 +71,7 @@ const range = (from: number | null, to: number | null) => ({
 	reference_range_lower_bound: from,
 	reference_range_upper_bound: to,
 });
-const CANCELED = 'skipped: The visit is canceled';
+const CANCELED = 'skipped: .*so the visit is not booked';
 
 /** What each diary gives in a practice that has Ada, Ben and Cy. */
 export const DIARY_FILES: Record<string, Check> = {

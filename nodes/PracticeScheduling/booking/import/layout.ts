@@ -52,10 +52,10 @@ const STATUSES = [
 ];
 
 /** These say only that there is a booking. */
-const BOOKED = /^(booked|scheduled|active|accepted|planned|upcoming)$/i;
+const BOOKED = /^(booked|scheduled|active|accepted|approved|planned|upcoming)$/i;
 const OTHER_WORDS: Array<[RegExp, string]> = [
 	[/^(attended|seen|completed?|fulfilled|finished|checked.?(in|out))$/i, 'arrived'],
-	[/^(pending|tentative|provisional)$/i, 'unconfirmed'],
+	[/^(not.confirmed|pending|tentative|provisional)$/i, 'unconfirmed'],
 	[/^(missed|did.not.arrive|failed.to.attend|fta)$/i, 'did_not_attend'],
 ];
 

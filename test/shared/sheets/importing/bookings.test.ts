@@ -96,7 +96,7 @@ describe('bookings', () => {
 		const rebooked = await bookings([DIARY, ADAS_VISIT]);
 
 		expect(outcomes([...calledOff.json, ...later.json, ...rebooked.json])).toEqual(
-			like('skipped: .*canceled', 'created', 'found'),
+			like('skipped: .*Cancelled', 'created', 'found'),
 		);
 	});
 
@@ -114,7 +114,7 @@ describe('bookings', () => {
 			'Nobody Known,,,,,,Cancelled',
 		]);
 
-		const skipped = 'skipped: The visit is canceled.$';
+		const skipped = 'skipped: "Status" says "Cancelled", so the visit is not booked.$';
 		expect(outcomes(json)).toEqual(
 			like('conflict: .*still booked', 'found: .*another status', skipped, 'found', skipped),
 		);
@@ -151,7 +151,7 @@ describe('bookings', () => {
 			{ notifyPatient: true },
 		);
 
-		expect(outcomes(json)).toEqual(like('created', 'skipped: .*canceled', 'rejected: .*end'));
+		expect(outcomes(json)).toEqual(like('created', 'skipped: .*Cancelled', 'rejected: .*end'));
 		expect(clinic.data.bookings.all()).toMatchObject([
 			{
 				clinician_id: SEED.clinicians.rahman,

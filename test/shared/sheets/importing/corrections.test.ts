@@ -1,5 +1,43 @@
+import { read } from '@e965/xlsx';
+
 import { like, outcomes } from '../expected';
+import { saved } from '../workbooks';
 import { ADAS_VISIT, adas, DIARY, LAB, useRegistered } from './practice';
+
+describe('a corrected patient list', () => {
+	it('names the likely patient, and one who has since died', async () => {
+		const { patients, writes } = await useRegistered();
+
+		const { json } = await patients([
+			'Name,DOB,Status',
+			'Ada Quill,04/03/1985,',
+			'Ben Marsh,25/12/1970,Deceased',
+		]);
+
+		expect([outcomes(json), writes()]).toEqual([
+			like(
+				'conflict: The registered patient Ada Quill .born 3 Apr 1985.*Allow Similar',
+				'skipped: .*Ben Marsh.*Record the death',
+			),
+			[],
+		]);
+	});
+
+	it.each([
+		['Deceased', 'conflict'],
+		['Merged', 'created'],
+	])('gives a patient who also has a %s row the outcome %s', async (status, outcome) => {
+		const { patients } = await useRegistered();
+
+		const { json } = await patients([
+			'Name,DOB,Status',
+			'Di Lowe,1/2/1990,Active',
+			`Di Lowe,1/2/1990,${status}`,
+		]);
+
+		expect(json.map((row) => row.outcome)).toEqual([outcome, 'skipped']);
+	});
+});
 
 describe('a corrected diary', () => {
 	const on = (day: number, row = ADAS_VISIT) => row.replace('12/07', `${day}/07`);
@@ -30,6 +68,51 @@ describe('a corrected diary', () => {
 		expect(outcomes(json).slice(1)).toEqual(like(outcome));
 	});
 
+	it('is judged in its rows to correct as it was in the whole sheet', async () => {
+		const { clinic, bookings } = await useRegistered();
+		const options = { correctionsField: 'fix' };
+		await bookings([DIARY, ADAS_VISIT]);
+		const rows = [
+			on(13),
+			on(14, bens).replace('09:30', '9;30'),
+			on(15, bens),
+			on(12, bens).replace('09:30', '11;00'),
+		];
+		const { items } = await bookings(
+			[
+				DIARY,
+				...rows,
+				on(12).replace('Ada Quill,03/04/1985', 'Cy Reed,1/2/2003').replace('09:30', '15:00'),
+			],
+			{ options },
+		);
+		const book = read(Buffer.from(items[0].binary.fix.data, 'base64'));
+		Object.assign(Object.values(book.Sheets)[0], {
+			D3: { t: 's', v: '09:30' },
+			D4: { t: 's', v: '11:00' },
+		});
+
+		const { json } = await bookings(saved(book));
+
+		expect(outcomes(json)).toEqual(like('conflict: .*12 Jul 2032, 09:30', 'created', 'created'));
+		expect(clinic.data.bookings.size).toBe(5);
+	});
+
+	it('says where a patient who has died is still booked', async () => {
+		const { bookings } = await useRegistered();
+		await bookings([DIARY, ADAS_VISIT]);
+
+		const { json } = await bookings([
+			`${DIARY},Patient status`,
+			`${ADAS_VISIT},Deceased`,
+			`${on(13)},Deceased`,
+		]);
+
+		expect(outcomes(json)).toEqual(
+			like('conflict: .*Deceased.*still booked', 'skipped: .*Deceased'),
+		);
+	});
+
 	it('finds a move across months, and reads no century for a wrong year', async () => {
 		const { bookings, sent } = await useRegistered();
 		await bookings([DIARY, ADAS_VISIT.replace('12/07', '12/10')]);
@@ -58,7 +141,7 @@ describe('a corrected lab sheet', () => {
 		['3.5-5.3,,Haemolysed', 'F', { notes: 'Haemolysed' }],
 		['3.5-5.0,,Fasting', 'F', { reference_range_upper_bound: 5 }],
 		['3.5-5.3,H,Fasting', 'F', { is_abnormal: true }],
-		['3.5-5.3,,', 'C', { notes: null }],
+		['3.5-5.3,,', 'F', { notes: null }],
 	])('files %s with status %s once, in its whole panel', async (rest, status, item) => {
 		const { clinic, results } = await useRegistered();
 		await results(FIRST);
@@ -66,12 +149,9 @@ describe('a corrected lab sheet', () => {
 
 		const reports = [await results(file), await results(file), await results(FIRST)];
 
-		expect(reports.flatMap(({ json }) => outcomes(json))).toEqual([
-			'created',
-			'found',
-			'found',
-			'found',
-		]);
+		expect(reports.flatMap(({ json }) => outcomes(json))).toEqual(
+			like('created', 'found', 'found', 'found: .*later corrected'),
+		);
 		expect(clinic.data.testResults.all().slice(1)).toMatchObject([
 			{
 				title: 'Correction: Renal (report R1)',
@@ -120,6 +200,19 @@ describe('a corrected lab sheet', () => {
 		expect(clinic.data.testResults.size).toBe(2);
 	});
 
+	it.each([
+		['another value at another time', [adas('R1', 'Potassium', '6.8').replace('09:30', '09:35')]],
+		['two final values', [adas('R1', 'Potassium', '5.1'), adas('R1', 'Potassium', '6.8')]],
+		['a value that it also cancels', [adas('R2', 'Urea', '5'), adas('R2', 'Urea', '5', 'W')]],
+	])('files nothing from a report with %s', async (_, rows) => {
+		const { clinic, results } = await useRegistered();
+		await results(FIRST);
+
+		const { json } = await results([LAB, ...rows]);
+
+		expect([json[0].outcome, clinic.data.testResults.size]).toEqual(['conflict', 1]);
+	});
+
 	it('files no canceled result, and says where one is filed', async () => {
 		const { results } = await useRegistered();
 		await results(FIRST);
@@ -133,7 +226,7 @@ describe('a corrected lab sheet', () => {
 		]);
 
 		expect(outcomes(json)).toEqual(
-			like('conflict: .*Withdraw', 'skipped: .*canceled', 'created', 'created'),
+			like('conflict: .*Withdraw', 'skipped: .*not filed', 'created', 'created'),
 		);
 		expect(json[0].totals).toMatchObject({ rows: 4, created: 2, conflict: 1, records_created: 1 });
 	});

@@ -70,6 +70,9 @@ it.each([
 	['Start,Invitee Time Zone', '12/07/2032 09:30,Asia/Tokyo', undefined],
 	['Start,TZ', '12/07/2032 09:30,GMT', undefined],
 	['Start,TZ', '12/07/2032 09:30,IST', undefined],
+	['Start,UTC offset', '12/07/2032 09:30,-05:00', '14:30'],
+	['Start,AM/PM', '12/07/2032 07:30,PM', undefined],
+	['Start,Session', '12/07/2032 14:30,PM', '13:30'],
 	['Start,Notes', '12/07/2032 09:30,CANCELLED - unwell', undefined],
 	['Start,Notes', '12/07/2032 09:30,Cancelled twice before', '08:30'],
 ])('books %s of %s at %s UTC', async (headings, cells, time) => {
@@ -97,6 +100,10 @@ it.each([
 	['Result,Comparator,Range', '10,<=,5-30', null],
 	['Value,Value text,Range', '10,<10,10-30', true],
 	['Result,Interpretation', '4.1,Suggests a deficiency', null],
+	['Result,Range', '14,<14', true],
+
+	['Result,Value,Range', 'Positive,0.9,0-1', true],
+	['Result,In range', '6.8,N', true],
 	['Result,Flag,Interpretation', '4.1,N,High', true],
 ])('judges %s of %s as abnormal: %s', async (headings, cells, verdict) => {
 	const { clinic, results } = await useRegistered();
@@ -108,6 +115,18 @@ it.each([
 		verdict,
 		verdict !== false,
 	]);
+});
+
+it('lets no column that only looks like flags make a result normal', async () => {
+	const { clinic, results } = await useRegistered();
+
+	await results([
+		'NHS No,DOB,Collected,Test,Result,Range,Grade',
+		`${ADA},24/11/2026,K,6.8,3.5-5.3,N`,
+		`${ADA},25/11/2026,K,4,3.5-5.3,H`,
+	]);
+
+	expect(clinic.data.testResults.all().map(mayBeAbnormal)).toEqual([true, true]);
 });
 
 it('asks for a look at a result that is only a file, and waits for one that is pending', () => {

@@ -128,7 +128,7 @@ describe('a result that is corrected back to its first value', () => {
 		adas('R1', 'Potassium', '4.1', 'C'),
 	];
 
-	it('is pointed out in a later sheet, and the earlier sheets are only found', async () => {
+	it('is pointed out, as the first sheet is, and neither is filed again', async () => {
 		const { results, clock } = await useRegistered();
 
 		const reports: string[] = [];
@@ -138,7 +138,7 @@ describe('a result that is corrected back to its first value', () => {
 		}
 
 		expect(reports).toEqual(
-			like('created', 'created', 'found: .*later corrected.*', 'found', 'found'),
+			like('created', 'created', 'found: .*later corrected', 'found: .*later corrected', 'found'),
 		);
 	});
 
