@@ -34,7 +34,8 @@ export const DOUBTS = {
 /** Starts a sentence about a likely patient, with what staff need to find the record. */
 export function registeredPatient(patient: Patient): string {
 	const born = writtenDay(patient.date_of_birth);
-	const number = patient.patient_number;
+	const { patient_number: stored } = patient;
+	const number = (typeof stored === 'string' || typeof stored === 'number') && stored;
 	const details = [born && `born ${born}`, number && `patient number ${number}`]
 		.filter(Boolean)
 		.join(', ');
