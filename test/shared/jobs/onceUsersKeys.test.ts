@@ -280,6 +280,19 @@ it('refuses another file of the same name and size', async () => {
 	expect((await run(write, { items: [other] })).error.message).toContain(REFUSAL);
 });
 
+it('knows the same file in another binary field', async () => {
+	const { run } = await useClinic();
+	const letter = { patientId: byId(SEED.patients.sian), options };
+	const file = fileItem('a.pdf');
+	await run(step('letter.create', letter), { items: [file] });
+
+	const { json } = await run(step('letter.create', { ...letter, binaryPropertyName: 'other' }), {
+		items: [{ ...file, binary: { other: file.binary.data } }],
+	});
+
+	expect(json).toEqual([{ already_written: true }]);
+});
+
 describe('of a booking', () => {
 	const book = (parameters) =>
 		step('booking.create', {

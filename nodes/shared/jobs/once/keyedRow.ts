@@ -4,6 +4,7 @@ import { ExpressionParser } from 'n8n-workflow';
 
 import { Failure, settle } from '../../api/failure';
 import type { Field } from '../../fields/field';
+import { BinaryReference } from '../../fields/files';
 import { readFields } from '../../fields/readFields';
 import { isRecord, recordOf } from '../../model/json';
 import type { InputItem, RunContext } from '../inputItem';
@@ -81,5 +82,9 @@ export async function keyedRow(
 		const file = await item.buffer(name);
 		files.push(createHash('sha256').update(file).digest('hex'));
 	}
-	return [stored, frozenParameters.reads, files];
+	// A file is known by its bytes: the binary field that it came in is not stored.
+	const withoutFieldNames = JSON.stringify(stored, (_key, value: unknown) =>
+		value instanceof BinaryReference ? 'file' : value,
+	);
+	return [withoutFieldNames, frozenParameters.reads, files];
 }
