@@ -19,7 +19,7 @@ import {
 const BUILT_IN = [
 	...['aggregate 1', 'convertToFile 1.1', 'emailSend 2.1', 'extractFromFile 1.1', 'filter 2.2'],
 	...['formTrigger 2.3', 'if 2.2', 'limit 1', 'merge 3.2', 'removeDuplicates 2'],
-	...['httpRequest 4.2', 'summarize 1.1'],
+	...['crypto 1', 'form 2.3', 'httpRequest 4.2', 'summarize 1.1', 'wait 1.1'],
 	...['scheduleTrigger 1.2', 'set 3.4', 'sort 1', 'splitOut 1', 'stickyNote 1'],
 	...['respondToWebhook 1.1', 'switch 3.2', 'webhook 2'],
 ].map((entry) => `n8n-nodes-base.${entry}`);
@@ -88,6 +88,7 @@ function scopesOf(node: INode) {
 		? (ALSO_READ[operation.name] ?? [])
 		: ALSO_READ[`${node.parameters.event}`];
 	return [
+		...(node.parameters.updateExisting ? [scopeOf('PATCH', '/v1/patients/:id')] : []),
 		...(operation ? [scopeOf(operation.endpoint.method, operation.endpoint.path)] : []),
 		...[...paths, ...pickers.flatMap((name) => ALSO_READ[name])].map((path) =>
 			scopeOf('GET', path),
@@ -103,9 +104,17 @@ it('gives each template a name of its own and a row in the docs', () => {
 	expect(templateFiles.filter((file) => !page.includes(`../templates/${file}`))).toEqual([]);
 });
 
-it('imports patients in at most 6 nodes', () => {
-	expect(readTemplate('07-import-patients.json').nodes.length).toBeLessThanOrEqual(6);
-});
+it.each(['07-import-patients.json', '11-import-diary.json', '12-lab-feed.json'])(
+	'%s checks a sheet with the settings that import it, in at most 12 nodes beside its note',
+	(file) => {
+		const { nodes } = readTemplate(file);
+		const [check, real] = nodes.filter(isOurs).map(({ parameters }) => parameters);
+		const options = { ...(real.options as object), dryRun: true, correctionsField: undefined };
+
+		expect(check).toEqual({ ...real, options });
+		expect(nodes.length - 1).toBeLessThanOrEqual(12);
+	},
+);
 
 it('answers callers in at most 12 nodes beside its note', () => {
 	const template = readTemplate('13-receptionist.json');
@@ -225,9 +234,11 @@ describe.each(templateFiles)('%s', (file) => {
 
 	it('writes once for each event, and nothing that its own trigger watches', () => {
 		const watched = ALSO_READ[String(trigger.parameters.event)] ?? [];
-		const key = isOurs(trigger) ? '={{ $json.event_id }}' : undefined;
+		const keyOfFile = ofType('crypto')[0] && '={{ $json.id }} {{ $json.fingerprint }}';
 
 		for (const node of ours.filter(isWrite)) {
+			const ownKey = node.parameters.fileSource ? keyOfFile : undefined;
+			const key = isOurs(trigger) ? '={{ $json.event_id }}' : ownKey;
 			expect(node.parameters.options['idempotencyKey']).toBe(key);
 			expect(watched.filter((path) => operationOf(node).endpoint.path.startsWith(path))).toEqual(
 				[],
@@ -241,6 +252,11 @@ describe.each(templateFiles)('%s', (file) => {
 
 	it('has each webhook ask for a login', () => {
 		expect(ofType('webhook').filter(({ parameters }) => !parameters.authentication)).toEqual([]);
+	});
+
+	it('lets no page wait for ever', () => {
+		const pages = [...ofType('wait'), ...ofType('form')];
+		expect(pages.filter(({ parameters }) => !parameters.limitWaitTime)).toEqual([]);
 	});
 
 	it('leads every error output somewhere', () => {

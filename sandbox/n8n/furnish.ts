@@ -32,7 +32,8 @@ export function withCredentials(workflow: Workflow, credentials: Credentials): W
 	const { clinic, smtp, httpBasicAuth, openAiApi } = credentials;
 	const attach = (node: INode): INode => {
 		if (isOurs(node)) return { ...node, credentials: { [CREDENTIAL_TYPE]: clinic } };
-		if (httpBasicAuth && node.parameters.authentication === 'basicAuth') {
+		const { authentication, incomingAuthentication } = node.parameters;
+		if (httpBasicAuth && (authentication ?? incomingAuthentication) === 'basicAuth') {
 			return { ...node, credentials: { httpBasicAuth } };
 		}
 		if (openAiApi && node.type.endsWith('.lmChatOpenAi')) {

@@ -12,13 +12,17 @@ function findChromium() {
 	return found;
 }
 
-/** A browser that is signed in to the editor, and can reach nothing but loopback. */
-export async function openBrowser(n8n: N8n) {
-	selectors.setTestIdAttribute('data-test-id');
-	const browser = await chromium.launch({
+/** A browser that can reach nothing but loopback. */
+export const launchBrowser = () =>
+	chromium.launch({
 		executablePath: findChromium(),
 		args: [`--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${LOOPBACK}`, '--disable-gpu'],
 	});
+
+/** A browser that is signed in to the editor. */
+export async function openBrowser(n8n: N8n) {
+	selectors.setTestIdAttribute('data-test-id');
+	const browser = await launchBrowser();
 	const context = await browser.newContext({
 		baseURL: n8n.url,
 		viewport: { width: 1400, height: 860 },

@@ -82,7 +82,8 @@ async function setUp(
 		/** Waits until executions have handled this many events in all, each running to its end. */
 		const handled = (events: number) =>
 			until(`${events} events in "${template.name}"`, async () => {
-				const runs = (await n8n.executions(saved)).map((run) => run.succeeded());
+				const ended = (await n8n.executions(saved)).filter(({ status }) => status !== 'waiting');
+				const runs = ended.map((run) => run.succeeded());
 				return runs.flatMap((run) => run.items(trigger.name)).length >= events && runs;
 			});
 

@@ -33,7 +33,7 @@ it.concurrent(
 );
 
 it.concurrent(
-	'files lab results, gives the true reason for each that it does not, and lists which arrived',
+	'files each lab file once, gives the true reason for each that it does not, and counts them',
 	withTemplate('08-import-lab-files.json', async (rig) => {
 		const { clinic, activate, tasks } = rig;
 		const { sian, johnSmith } = SEED.patients;
@@ -55,7 +55,7 @@ it.concurrent(
 		const names = [good[0], ...Object.keys(reasons), good[1]];
 		const { handled, submit } = await activate();
 		let uploads = 0;
-		/** Gives the email that lists what arrived. */
+		/** Gives the email that says what became of each. */
 		async function upload(Files: File[]) {
 			await submit({ Files });
 			await handled(++uploads);
@@ -65,7 +65,12 @@ it.concurrent(
 		expect(await submit({ Files: file(good[0]) }, { signedIn: false })).toBe(401);
 		const receipt = await upload(names.map(file));
 
-		expect(receipt.split('\n')).toEqual(expect.arrayContaining(names));
+		expect(receipt.split('\n')).toEqual(
+			expect.arrayContaining([
+				"Files that arrived: 8. In patients' records: 2. Not filed: 6.",
+				...names.map((name) => `${good.includes(name) ? 'Filed' : 'NOT FILED'}: ${name}`),
+			]),
+		);
 		expect(filed()).toMatchObject([
 			{ patient_id: sian, title: 'Blood count', status: 'awaiting_review' },
 			{ patient_id: johnSmith, title: 'Lab result' },
@@ -94,8 +99,27 @@ it.concurrent(
 		const empty = '9990000026_1984-06-12_Empty.pdf';
 		const lastReceipt = await upload([new File([], empty)]);
 
-		expect(lastReceipt).toContain(taskFor(empty) ? empty : 'No file arrived.');
+		expect(lastReceipt).toContain(taskFor(empty) ? `NOT FILED: ${empty}` : 'arrived: 0.');
 		expect(filed()).toHaveLength(2);
+
+		const renamed = new File([file(good[0])], '9990000026_1984-06-12_Copy.pdf');
+		const repeat = await upload([file(good[1]), renamed, new File(['%PDF next month'], good[0])]);
+
+		expect(repeat.split('\n')).toEqual(
+			expect.arrayContaining([
+				`Filed before, so not again: ${good[1]}`,
+				`NOT FILED: ${renamed.name}`,
+				`Filed: ${good[0]}`,
+			]),
+		);
+		expect(taskFor(renamed.name).content).toMatch(/Why: .* sent before under another name\.$/);
+		expect(filed()).toHaveLength(3);
+
+		const twice = file('9990000026_1984-06-12_Twice.pdf');
+		await Promise.all([submit({ Files: twice }), submit({ Files: twice })]);
+		await handled(uploads + 2);
+
+		expect([filed().length, taskFor(twice.name)]).toEqual([4, undefined]);
 	}),
 );
 
