@@ -28,6 +28,11 @@ export function isCorrections({ name }: Sheet): boolean {
 	return name.startsWith(SHEET_NAME);
 }
 
+/** Whether the import itself added the column to the rows to correct. */
+export function isOwnColumn(sheet: Sheet, heading: string): boolean {
+	return isCorrections(sheet) && /^(Problem$|Original )/.test(heading);
+}
+
 /** The format keeps a spreadsheet from turning a corrected value into a date or a number. */
 function asText(text: string): CellObject {
 	return { t: 's', v: text.slice(0, MAX_CELL_LENGTH), z: '@' };

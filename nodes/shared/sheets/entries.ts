@@ -1,6 +1,7 @@
 import { InvalidValue } from '../values/invalidValue';
 import { passesAsText, TO_RETYPE, valueOf } from './cellValues';
 import type { RowCopy } from './corrections';
+import { isOwnColumn } from './corrections';
 
 import { provesMonthFirst, serialCheck, withMonthNamed } from './dateColumns';
 import type { HeadingMatcher } from './headings';
@@ -74,7 +75,9 @@ function entriesOf<Values>(
 			return field && isGuessed ? columns[field].label : text;
 		},
 	);
-	const ignoredColumns = shown.filter(({ field }) => !field).map(({ name }) => name.trim());
+	const ignoredColumns = shown
+		.filter(({ field, name }) => !field && !isOwnColumn(sheet, name))
+		.map(({ name }) => name.trim());
 	const readers = shown
 		.flatMap(({ index, name, field }) => {
 			if (!field) return [];

@@ -95,7 +95,7 @@ describe('a corrected diary', () => {
 		const { json } = await bookings(saved(book));
 
 		expect(outcomes(json)).toEqual(like('conflict: .*12 Jul 2032, 09:30', 'created', 'created'));
-		expect(clinic.data.bookings.size).toBe(5);
+		expect([clinic.data.bookings.size, json[0].ignored_columns]).toEqual([5, []]);
 	});
 
 	it('says where a patient who has died is still booked', async () => {
