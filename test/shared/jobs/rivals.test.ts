@@ -266,13 +266,17 @@ it('takes a patient off a list in two runs at once, and fails neither', async ()
 });
 
 it.each([
-	['patient', NEWCOMERS, {}, '/v1/patients'],
-	['booking', VISITS, UNCHECKED, '/v1/bookings'],
-	['testResult', RESULTS, {}, '/v1/test_results'],
-])('reads no more for a lone %s import than its plan does', async (resource, file, more, path) => {
-	const { credentials, sent } = await useRivals();
+	['patient', NEWCOMERS, {}, '/v1/patients', 1],
+	['booking', VISITS, UNCHECKED, '/v1/bookings', 1],
+	// The patient's own, and everyone's for the reports' numbers.
+	['testResult', RESULTS, {}, '/v1/test_results', 2],
+])(
+	'reads no more for a lone %s import than its plan does',
+	async (resource, file, more, path, reads) => {
+		const { credentials, sent } = await useRivals();
 
-	await upload(credentials, resource, file, more);
+		await upload(credentials, resource, file, more);
 
-	expect(sent('GET', path)).toHaveLength(1);
-});
+		expect(sent('GET', path)).toHaveLength(reads);
+	},
+);

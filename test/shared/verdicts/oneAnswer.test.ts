@@ -71,7 +71,7 @@ describe.each(ROWS)('%s', (line, expected) => {
 			];
 			const [row] = (await practice[resource](sheet, { options })).json;
 			if (row.patient_id === id) return 'same';
-			if (/(One|A registered patient) has/.test(problemsOf(row))) return 'doubtful';
+			if (/The registered patient .* has/.test(problemsOf(row))) return 'doubtful';
 			return (
 				(row.outcome === 'created' || /register the patient first/.test(problemsOf(row))) &&
 				'different'
