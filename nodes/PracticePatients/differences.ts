@@ -80,7 +80,7 @@ export function differences(
 		sentences: keys.map((key) => {
 			const [given, held] = [details, stored].map((each) => quoted(shown(each, key)));
 			return isUpdated
-				? `The ${LABELS[key]} is ${given} in the sheet, and was ${held} in the practice.`
+				? `The ${LABELS[key]} is ${given} in the sheet, in place of ${held} in the practice.`
 				: `The ${LABELS[key]} is ${given} in the sheet but ${held} in the practice, which is left as it is.`;
 		}),
 	};

@@ -55,7 +55,12 @@ function endIfInDoubt(row: PatientRow, match: PatientMatch, { isInDoubt }: Regis
 
 function endAsFound({ row, details }: ListedPerson, patient: Patient): void {
 	row.ids.patient_id = patient.id;
-	row.end('found', ...differences(details, patient, false).sentences);
+	const { sentences } = differences(details, patient, false);
+	row.end(
+		'found',
+		...sentences,
+		...(sentences.length > 0 ? ["To store the sheet's, switch on 'Update Existing'."] : []),
+	);
 }
 
 function planUpdate(person: ListedPerson, patient: Patient, register: Register): PlannedWrite {
@@ -129,11 +134,12 @@ export async function planPatients(
 	const { living, dead } = peopleIn(rows);
 	const people = await lookUp(finder, living);
 	for (const { row, patient } of await lookUp(finder, dead)) {
-		if (patient)
-			row.end(
-				'skipped',
-				`${registeredPatient(patient)} has these details. Record the death in the practice software.`,
-			);
+		if (!patient) continue;
+		// A skipped row reaches nobody, and the practice would go on writing to them.
+		row.outcome = 'conflict';
+		row.problems.push(
+			`${registeredPatient(patient)} has these details. Record the death in the practice software.`,
+		);
 	}
 	/** The ids of those whom the sheet lists, and later the NHS numbers of the new ones. */
 	const listed = new Set(people.map(({ patient, record }) => (patient ?? record).id));

@@ -88,6 +88,7 @@ function isShort(text: string): boolean {
 const flags: Sign = {
 	marks: (text) => isShort(text) && findFlag(text) === true,
 	fits: (text) => isShort(text) && findFlag(text) !== undefined,
+	isAlwaysSought: true,
 };
 
 const OF_TEST = ['lab', 'test', 'observation', 'obs', 'obx', 'measurement'];

@@ -285,7 +285,7 @@ it("says that a found row's new detail would not be stored", async () => {
 	const rows = [{ Name: 'Siân Pritchard', DOB: '12/06/1984', Postcode: 'LS1 1AA' }];
 
 	expect(await summaries(dry('patient.import'), { rows })).toEqual([
-		'Would change nothing. The practice already has this record, and what differs would not be stored. The postcode is "LS1 1AA" in the sheet but "NW3 9ZZ" in the practice, which is left as it is.',
+		'Would change nothing. The practice already has this record, and what differs would not be stored. The postcode is "LS1 1AA" in the sheet but "NW3 9ZZ" in the practice, which is left as it is. To store the sheet\'s, switch on \'Update Existing\'.',
 	]);
 });
 

@@ -129,6 +129,7 @@ it('ignores a doubtful column that the user has ignored', async () => {
 it.each([
 	['lab', 'Sgn', '<', { comparator: '<' }],
 	['lab', 'Mark', 'HH', { isAbnormal: true }],
+	['lab', 'Flag,Zed', 'N,H', { isAbnormal: true }],
 	['lab', 'In', 'mmol/L', { units: 'mmol/L' }],
 	['lab', 'Stage', 'Amended', { status: 'corrected' }],
 	['lab', 'NORMAL_LOW,RangeHigh', '3,5', { lowerBound: 3, upperBound: 5 }],

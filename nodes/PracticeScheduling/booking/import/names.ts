@@ -95,7 +95,9 @@ export class PracticeNames {
 		const lookup = this.lookups.get(key) ?? FINDERS[field](this.api, this.meaning(name), narrowing);
 		this.lookups.set(key, lookup);
 		return (await lookup.catch((error: unknown) => {
-			const advice = `Correct the row. If the sheet has its own name for it, add a line under 'Other Names', like: ${name} = the practice's name.`;
+			const advice = this.otherNames.has(nameKey(name))
+				? `Correct the row, or the line for ${name} under 'Other Names'.`
+				: `Correct the row. If the sheet has its own name for it, add a line under 'Other Names', like: ${name} = the practice's name.`;
 			const refusal =
 				error instanceof InvalidValue ? new InvalidValue(error.message, advice) : error;
 			row.end('rejected', problemOf(`The ${field}`, refusal));

@@ -17,7 +17,7 @@ describe('a corrected patient list', () => {
 		expect([outcomes(json), writes()]).toEqual([
 			like(
 				'conflict: The registered patient Ada Quill .born 3 Apr 1985.*Allow Similar',
-				'skipped: .*Ben Marsh.*Record the death',
+				'conflict: .*Ben Marsh.*Record the death',
 			),
 			[],
 		]);
