@@ -1,6 +1,6 @@
 import { namesOf } from '../../shared/jobs/rows/patients';
-import type { Group } from '../../shared/jobs/rows/row';
-import { endAsConflict, groupRows, ImportRow } from '../../shared/jobs/rows/row';
+import type { Group, ImportRow } from '../../shared/jobs/rows/row';
+import { endAsConflict, groupRows } from '../../shared/jobs/rows/row';
 import type { Patient } from '../../shared/model/records/people';
 import { DEATH } from '../../shared/sheets/stateColumns';
 import { judgePatient } from '../../shared/verdicts/patient';
@@ -113,10 +113,9 @@ function checkNotAlsoDead(living: ListedPerson[], dead: ListedPerson[]): void {
 /** The person of each row that is not wrong in itself, and of each that says the patient has died. */
 export function peopleIn(rows: PatientRow[]): Record<'living' | 'dead', ListedPerson[]> {
 	const people = rows.filter(({ outcome }) => outcome !== 'skipped').map(readRow);
-	// What such a row lacks is no problem, so it is read through a copy that nobody sees.
 	const dead = rows
 		.filter(({ entry }) => DEATH.test(entry.quotes.isGone ?? ''))
-		.map((row, index) => ({ ...readRow(new ImportRow(row.entry), index), row }));
+		.map((row, index) => ({ ...readRow(row.scratchCopy(), index), row }));
 	checkNhsNumbers(people);
 	checkNotAlsoDead(people, dead);
 	return { living: people.filter(({ row }) => row.isOpen), dead };

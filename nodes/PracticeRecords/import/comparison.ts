@@ -97,9 +97,9 @@ export function compareWithFiled(lines: Line[], results: TestResult[], due: Set<
 		Boolean(numberOf(line)) &&
 		(byReportedName.get(inReport(numberOf(line), testName(line.item))) ?? []).some(isInTheWay);
 
-	const wanted = lines.filter(({ row }) => !isCanceled(row));
-	for (const line of wanted) {
-		const like = filedLike(line);
+	const compared = lines.map((line) => ({ line, like: filedLike(line) }));
+	const wanted = compared.filter(({ line }) => !isCanceled(line.row));
+	for (const { line, like } of wanted) {
 		line.filedIn = [
 			...like.map(({ result }) => result),
 			...(byNumber.get(numberOf(line) ?? '') ?? []),
@@ -109,10 +109,10 @@ export function compareWithFiled(lines: Line[], results: TestResult[], due: Set<
 			each.isSaid ||= says(each.item, line);
 		}
 	}
-	for (const line of wanted) if (due.has(line)) endIfFiled(line, filedLike(line));
-	for (const line of lines.filter((each) => due.has(each) && each.row.isOpen)) {
+	for (const { line, like } of wanted) if (due.has(line)) endIfFiled(line, like);
+	for (const { line, like } of compared) {
 		const { row, item } = line;
-		const like = filedLike(line);
+		if (!due.has(line) || !row.isOpen) continue;
 		const latest = like.at(-1);
 		if (isCanceled(row)) endIfWithdrawn(line, like);
 		// A correction, or the end of a pending test, is filed beside what it replaces.

@@ -11,13 +11,14 @@ import {
 	zonedBy,
 } from '../../shared/sheets/timeColumns';
 import { findBoolean } from '../../shared/values/choices';
-import { InvalidValue } from '../../shared/values/invalidValue';
 import type { ReferenceRange, ResultStatus } from '../../shared/values/labResults';
 import {
+	findComparator,
 	findFlag,
 	findResultStatus,
 	isFigure,
 	parseAbnormal,
+	parseComparator,
 	parseReferenceRange,
 	parseResultStatus,
 	parseResultValue,
@@ -55,25 +56,6 @@ function checkResult(text: string): string[] | undefined {
 	if (text === NO_INFORMATION) return undefined;
 	parseResultValue(text);
 	return [text];
-}
-
-const COMPARATORS: Array<[RegExp, string]> = [
-	[/^(<|lt|less than)$/i, '<'],
-	[/^(>|gt|(greater|more) than)$/i, '>'],
-	[/^(<=|≤|le)$/i, '≤'],
-	[/^(>=|≥|ge)$/i, '≥'],
-	// TX says that the result is text.
-	[/^(=|eq|tx)$/i, ''],
-];
-
-function findComparator(text: string): string | undefined {
-	return COMPARATORS.find(([written]) => written.test(text))?.[1];
-}
-
-function parseComparator(text: string): string {
-	const comparator = findComparator(text);
-	if (comparator !== undefined) return comparator;
-	throw new InvalidValue('is not a sign of comparison', 'Write <, > or =, or leave it empty.');
 }
 
 /** HL7 has X for a test that was not done, D for a deleted result and W for a wrong one. */

@@ -3,7 +3,7 @@ import type { IDataObject } from 'n8n-workflow';
 import type { ApiClient, ApiResponse } from '../../shared/api/client';
 import { rivalWrites } from '../../shared/jobs/rivals';
 import { identifyPatients } from '../../shared/jobs/rows/patients';
-import { endAsConflict, groupRows, ImportRow, indexRows } from '../../shared/jobs/rows/row';
+import { endAsConflict, groupRows, indexRows } from '../../shared/jobs/rows/row';
 import type { PlannedRecord, PlannedWrite } from '../../shared/jobs/rows/writes';
 import { UNCONFIRMED } from '../../shared/jobs/rows/writes';
 import { API } from '../../shared/model/api';
@@ -45,10 +45,14 @@ function checkOnePatient(report: Report): void {
 	}
 }
 
+function byTest(lines: Line[]): Report[] {
+	return groupRows(lines, (line) =>
+		JSON.stringify([reportKey(line), panelOf(line), testKey(line.item)]),
+	);
+}
+
 function skipRepeats(lines: Line[]): void {
-	const key = (line: Line): string =>
-		JSON.stringify([reportKey(line), panelOf(line), testKey(line.item)]);
-	for (const sameTest of groupRows(lines, key)) {
+	for (const sameTest of byTest(lines)) {
 		const earlier = new Map<string, LabRow>();
 		for (const { row, item } of sameTest) {
 			const content = JSON.stringify([findingKey(item), remarksOf(item)]);
@@ -65,9 +69,7 @@ function skipRepeats(lines: Line[]): void {
 
 /** Rows about one test of one report, of which nothing says which is the last word. */
 function endContradictions(lines: Line[]): void {
-	const key = (line: Line): string | undefined =>
-		line.patientId && JSON.stringify([reportKey(line), panelOf(line), testKey(line.item)]);
-	for (const sameTest of groupRows(lines, key)) {
+	for (const sameTest of byTest(lines.filter(({ patientId }) => patientId))) {
 		const canceled = new Map(
 			sameTest.filter(({ row }) => isCanceled(row)).map(({ item, row }) => [findingKey(item), row]),
 		);
@@ -125,8 +127,7 @@ export async function planResults(
 	rows: LabRow[],
 	shared: IDataObject,
 ): Promise<PlannedWrite[]> {
-	// What a canceled row lacks is no problem, so it is read through a copy that nobody sees.
-	const copies = new Map(rows.filter(isCanceled).map((row) => [row, new ImportRow(row.entry)]));
+	const copies = new Map(rows.filter(isCanceled).map((row) => [row, row.scratchCopy()]));
 	const read = (row: LabRow): LabRow => copies.get(row) ?? row;
 	const lines = rows.map((row): Line => ({ row, item: readItem(read(row)) }));
 	const patients = await identifyPatients(api, rows.map(read), { identifiers: 2 });

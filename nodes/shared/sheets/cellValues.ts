@@ -5,6 +5,14 @@ import { isPlaceholder } from './placeholders';
 import type { Cell } from './sheet';
 import { textCell } from './sheet';
 
+/** How the cells of one column are read, once the whole file has shown how it writes them. */
+export interface Style {
+	/** The cell as a file with no such proof would have to hold it. */
+	rewrite?: (cell: Cell) => Cell;
+	/** Refuses a cell, as it was typed, that the file leaves in doubt. */
+	check?: (text: string) => void;
+}
+
 /** What an export from a web page leaves of an apostrophe or an accent. */
 const WEB_CODE =
 	/&(#\d+|#x[\da-f]+|amp|apos|quot|nbsp|[lg]t|[a-z](acute|grave|circ|uml|tilde|cedil));/i;

@@ -1,4 +1,6 @@
 import { InvalidValue } from '../values/invalidValue';
+import type { Heading } from './headings';
+import { SURENESS } from './headings';
 import type { Cell, Row } from './sheet';
 import type { Table } from './tables';
 import { placeOf } from './tables';
@@ -61,21 +63,23 @@ export function provesMonthFirst<Values>(
 	tables: Array<Table<Values>>,
 	holdsDates: (field: keyof Values) => boolean,
 ): boolean {
-	const columnsWhere = (isWanted: (field?: keyof Values) => boolean): DateCell[][] =>
+	const columnsWhere = (isWanted: (heading: Heading<Values>) => boolean): DateCell[][] =>
 		tables.flatMap((table) =>
-			table.headings.flatMap(({ field, isHarmless, sureness }, index) =>
-				// A column that the user chose to ignore has no say.
-				isWanted(field) && !(isHarmless && sureness) ? [datesIn(table, index)] : [],
+			table.headings.flatMap((heading, index) =>
+				isWanted(heading) ? [datesIn(table, index)] : [],
 			),
 		);
-	const read = columnsWhere((field) => Boolean(field && holdsDates(field)));
+	const read = columnsWhere(({ field }) => Boolean(field && holdsDates(field)));
+	// A column that the user chose to ignore has no say.
+	const isUnknown = ({ field, sureness }: Heading<Values>): boolean =>
+		!field && sureness !== SURENESS.named;
 	const isOpen = ({ first, second }: DateCell): boolean => first <= 12 && second <= 12;
 	const dates = read.flat();
 	const isMonthFirst = ({ second }: DateCell): boolean => second > 12;
 	const proofs = dates.filter(isMonthFirst);
 	// An ignored column proves nothing about typed dates, but casts doubt where they could be either.
 	const mayBeEither = dates.some(({ isDate }) => !isDate) && dates.every(isOpen);
-	const ignored = mayBeEither ? columnsWhere((field) => !field).flat() : [];
+	const ignored = mayBeEither ? columnsWhere(isUnknown).flat() : [];
 	const example = proofs[0] ?? ignored.find(isMonthFirst);
 	if (!example) {
 		read.forEach(checkNotSwapped);

@@ -1,4 +1,5 @@
 import { InvalidValue } from '../values/invalidValue';
+import type { Style } from './cellValues';
 import { passesAsText, TO_RETYPE, valueOf } from './cellValues';
 import type { RowCopy } from './corrections';
 import { isOwnColumn } from './corrections';
@@ -8,7 +9,7 @@ import type { HeadingMatcher } from './headings';
 import type { Column, Columns } from './layout';
 import { numberStyleOf } from './numberColumns';
 
-import type { Cell, Row, Sheet } from './sheet';
+import type { Row, Sheet } from './sheet';
 import { columnLetter } from './sheet';
 import type { Table } from './tables';
 import { findTables, mayBeShifted } from './tables';
@@ -33,14 +34,6 @@ export interface Entry<Values> {
 	/** Why the row is skipped, or everything that is wrong with its cells. */
 	problems: string[];
 	isSkipped: boolean;
-}
-
-/** How the cells of one column are read, once the whole file has shown how it writes them. */
-interface Style {
-	/** The cell as a file with no such proof would have to hold it. */
-	rewrite?: (cell: Cell) => Cell;
-	/** Refuses a cell, as it was typed, that the file leaves in doubt. */
-	check?: (text: string) => void;
 }
 
 type StyleOf<Values> = (table: Table<Values>, index: number, column: Column) => Style;

@@ -47,7 +47,6 @@ function tokensOf(heading: string): string[] {
 		)
 			.replace(HINT, '')
 			.replace(HL7_PLACE, '')
-
 			.replace(/\p{M}/gu, '')
 			.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
 			.replaceAll('#', ' number ')
@@ -61,6 +60,10 @@ export function gist(heading: string): string {
 	return tokensOf(heading)
 		.join('')
 		.replace(/number$/, 'no');
+}
+
+export function holds(words: string[], phrase: string[]): boolean {
+	return phrase.every((word) => words.includes(word));
 }
 
 /** Reads headings into the words that a layout knows, however they are joined or shortened. */

@@ -1,4 +1,4 @@
-import { gist, Vocabulary } from './headingWords';
+import { gist, holds, Vocabulary } from './headingWords';
 import type { Column, Layout, SheetChoices } from './layout';
 import type { Row } from './sheet';
 import { columnLetter } from './sheet';
@@ -34,8 +34,10 @@ interface Phrase<Values> {
 /** Words that exports add to any heading. */
 const FILLERS = '1 current description display label local main primary text utc'.split(' ');
 
-const SOMEONE_ELSE =
-	'next of kin|nok|emergency contact|parent|guardian|carer|partner|spouse|gp|referrer|insurer';
+const OTHER_PEOPLE =
+	'next of kin|nok|emergency contact|parent|guardian|carer|partner|spouse|referrer|insurer';
+/** In a diary, "GP" alone may be the visit's clinician. */
+const SOMEONE_ELSE = `${OTHER_PEOPLE}|gp`;
 /** A title above a run of columns that makes them someone else's. */
 const TITLE_OF_SOMEONE_ELSE = new RegExp(`^(${SOMEONE_ELSE})\\b.{0,20}$`, 'i');
 
@@ -45,7 +47,7 @@ function phrasesIn(...lines: string[]): string[] {
 
 /** A heading with one of these changes no row's meaning, whatever its cells hold. */
 const HARMLESS = phrasesIn(
-	SOMEONE_ELSE.replace('|gp|', '|'),
+	OTHER_PEOPLE,
 	'emergency|mother|father|relative|family history|guarantor|employer',
 	// The last two are the import's own, in the rows to correct.
 	'count|total|risk|cancellations|dnas|shows|problem|original',
@@ -77,10 +79,6 @@ function textsOf(row: Row, above?: Row): string[] {
 		const isTheirs = /^contact/i.test(cell?.text ?? '') && BEFORE_CONTACT.test(before);
 		return cell ? (owner || (isTheirs ? `${before} ` : '')) + cell.text : '';
 	});
-}
-
-function holds(words: string[], phrase: string[]): boolean {
-	return phrase.every((word) => words.includes(word));
 }
 
 export function unplaced<Values>({ name, text, words }: Heading<Values>): Heading<Values> {

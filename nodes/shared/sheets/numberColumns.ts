@@ -1,7 +1,7 @@
 import { InvalidValue } from '../values/invalidValue';
 import { isFigure } from '../values/labResults';
+import type { Style } from './cellValues';
 import { CELLS_FOR_PROOF } from './dateColumns';
-import type { Cell } from './sheet';
 
 const WITH_COMMA = /(?<![\d.,])(\d{1,3}(?:[.'\s]\d{3}){1,4}|\d{1,15}),(\d+)(?![\d.,])/g;
 /** These could mark thousands as well as decimals. */
@@ -25,22 +25,15 @@ function provesPoint(text: string): boolean {
 }
 
 /** How the cells that may hold numbers are read, given all of them. */
-export interface NumberStyle {
-	rewrite(cell: Cell): Cell;
-	check(text: string): void;
-}
-
-export function numberStyleOf(texts: string[]): NumberStyle {
-	const commas = texts.filter(provesComma).length;
-	const isProved = commas >= CELLS_FOR_PROOF && !texts.some(provesPoint);
-	const isOpen = (text: string): boolean => text.search(OPEN_POINT) >= 0;
+export function numberStyleOf(texts: string[]): Style {
+	if (texts.filter(provesComma).length < CELLS_FOR_PROOF || texts.some(provesPoint)) return {};
 	return {
 		rewrite(cell) {
 			const text = withPoints(cell.text);
-			return isProved && isFigure(text) ? { ...cell, text } : cell;
+			return isFigure(text) ? { ...cell, text } : cell;
 		},
 		check(text) {
-			if (!isProved || !isOpen(text) || !isFigure(withPoints(text))) return;
+			if (text.search(OPEN_POINT) < 0 || !isFigure(withPoints(text))) return;
 			throw new InvalidValue(
 				'has a point that could mark decimals or thousands, in a file with decimal commas',
 				'Write it like 1250 or 1.25.',

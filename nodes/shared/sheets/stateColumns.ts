@@ -1,6 +1,7 @@
 import { findBoolean } from '../values/choices';
 import { InvalidValue } from '../values/invalidValue';
 import { tidy } from '../values/text';
+import { holds } from './headingWords';
 import type { Column } from './layout';
 
 interface State {
@@ -56,12 +57,7 @@ export const DEATH =
 	/deceased|dec'?d\b|dead|death|died|passed away|\b(r\.?i\.?p|dod|alive|living)\b/i;
 
 function isUnder(phrases: string[], heading: string[]): boolean {
-	const holds = (phrase: string): boolean =>
-		phrase
-			.toLowerCase()
-			.split(' ')
-			.every((word) => heading.includes(word));
-	return phrases.some(holds);
+	return phrases.some((phrase) => holds(heading, phrase.toLowerCase().split(' ')));
 }
 
 /** A field that any number of columns can make true, such as "Status" and "Date of death". */

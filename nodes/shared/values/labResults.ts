@@ -103,6 +103,25 @@ export function parseAbnormal(value: unknown): boolean {
 	);
 }
 
+const COMPARATORS: Array<[RegExp, string]> = [
+	[/^(<|lt|less than)$/i, '<'],
+	[/^(>|gt|(greater|more) than)$/i, '>'],
+	[/^(<=|≤|le)$/i, '≤'],
+	[/^(>=|≥|ge)$/i, '≥'],
+	// TX says that the result is text.
+	[/^(=|eq|tx)$/i, ''],
+];
+
+export function findComparator(text: string): string | undefined {
+	return COMPARATORS.find(([written]) => written.test(text))?.[1];
+}
+
+export function parseComparator(text: string): string {
+	const comparator = findComparator(text);
+	if (comparator !== undefined) return comparator;
+	throw new InvalidValue('is not a sign of comparison', 'Write <, > or =, or leave it empty.');
+}
+
 export function findResultStatus(value: unknown): ResultStatus | undefined {
 	const word = tidy(value).toLowerCase();
 	return STATUSES.find(([, words]) => words.test(word))?.[0];

@@ -7,7 +7,7 @@ import { ownerIds } from '../../../shared/model/owners';
 import type { Booking } from '../../../shared/model/records/scheduling';
 import { londonTime, timestamp } from '../../../shared/values/dates';
 import type { Span } from '../../../shared/verdicts/diary';
-
+import { epochMs } from '../../diary';
 import { isVisit } from '../choices';
 import type { Listing } from './listings';
 import type { ListedVisit } from './visits';
@@ -25,10 +25,6 @@ export async function bookedAround(api: ApiClient, days: Span[]): Promise<Map<st
 			query: { start_time_from, start_time_to },
 		}));
 	return indexRows(await readLists(api, requests), (booking) => ownerIds(booking, 'patient')[0]);
-}
-
-function startOf({ start_time }: Booking): number {
-	return Date.parse(start_time ?? '');
 }
 
 function differences(
@@ -69,9 +65,9 @@ export function compareWithDiary(
 	{ days, starts }: Listing,
 	bookings: Booking[],
 ): void {
-	const byStart = indexRows(bookings, (booking) => String(startOf(booking)));
+	const byStart = indexRows(bookings, (booking) => String(epochMs(booking.start_time)));
 	const unlisted = indexRows(bookings, (booking) => {
-		const at = startOf(booking);
+		const at = epochMs(booking.start_time);
 		const isWithin = days.some(({ start, end }) => start <= at && at <= end);
 		return isVisit(booking) && isWithin && !starts.has(at) ? booking.service?.id : undefined;
 	});
@@ -99,7 +95,9 @@ export function endCanceled(
 	const { isCanceled, isDeceased, status } = row.entry.quotes;
 	const cause = isDeceased ?? isCanceled ?? status;
 	const at = Date.parse(start ?? '');
-	const booking = bookings.find((each) => each.status !== 'canceled' && startOf(each) === at);
+	const booking = bookings.find(
+		(each) => each.status !== 'canceled' && epochMs(each.start_time) === at,
+	);
 	if (!booking || listing?.starts.has(at)) {
 		row.end('skipped', `${cause}, so the visit is not booked.`);
 		return;

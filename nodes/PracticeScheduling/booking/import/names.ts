@@ -5,7 +5,7 @@ import type { Narrowing } from '../../../shared/lookup/byName';
 import { keysOfPerson } from '../../../shared/lookup/byName';
 import { clinicianNamed, locationNamed } from '../../../shared/lookup/directory';
 import { listOnce } from '../../../shared/lookup/listing';
-import { keysOfOffer, offersOf, variantNamed } from '../../../shared/lookup/variants';
+import { keysOfOffer, readOffers, variantNamed } from '../../../shared/lookup/variants';
 import { API } from '../../../shared/model/api';
 import { problemOf } from '../../../shared/sheets/entries';
 import type { SheetChoices, Sign } from '../../../shared/sheets/layout';
@@ -70,7 +70,7 @@ export class PracticeNames {
 			);
 		},
 		service: async () => {
-			const offers = (await listOnce(this.api, API.services.list)).flatMap(offersOf);
+			const offers = await readOffers(this.api);
 			const keys = new Set(offers.flatMap(keysOfOffer));
 			return this.signOf((name) => keys.has(nameKey(name)));
 		},

@@ -5,7 +5,7 @@ import type { ApiClient } from '../../../shared/api/client';
 import { rivalWrites } from '../../../shared/jobs/rivals';
 import { identifyPatients } from '../../../shared/jobs/rows/patients';
 import type { Group } from '../../../shared/jobs/rows/row';
-import { endAsConflict, groupRows, ImportRow, indexRows } from '../../../shared/jobs/rows/row';
+import { endAsConflict, groupRows, indexRows } from '../../../shared/jobs/rows/row';
 import type { PlannedWrite } from '../../../shared/jobs/rows/writes';
 import { API } from '../../../shared/model/api';
 
@@ -112,10 +112,9 @@ export async function planBookings(
 	}: { allowPast?: boolean; skipDiaryChecks?: boolean; otherNames?: OtherNames },
 ): Promise<PlannedWrite[]> {
 	const wanted = rows.filter((row) => statusOf(row) !== 'canceled');
-	// What a canceled row lacks is no problem, so it is read through a copy that nobody sees.
 	const canceled = rows
 		.filter((row) => statusOf(row) === 'canceled')
-		.map((row) => ({ row, copy: new ImportRow(row.entry) }));
+		.map((row) => ({ row, copy: row.scratchCopy() }));
 	const sought = [...wanted, ...canceled.map(({ copy }) => copy)];
 	const patients = await identifyPatients(api, sought, { identifiers: 1 });
 	const visits: ListedVisit[] = [];

@@ -40,6 +40,11 @@ export class ImportRow<Values = unknown> {
 		}
 	}
 
+	/** For reading a row whose faults are no problem, such as a canceled one. Nobody sees the copy. */
+	scratchCopy(): ImportRow<Values> {
+		return new ImportRow(this.entry);
+	}
+
 	/** Whether each of these cells is either blank or readable. */
 	canRead(...fields: Array<keyof Values>): boolean {
 		return !fields.some((field) => this.entry.unreadable.includes(field));
