@@ -71,7 +71,8 @@ const IN_ADDRESS = ['address', 'home', 'postal', 'mailing'];
 const addressParts = {
 	parse: parseAddressLine,
 	beside: IN_ADDRESS,
-	join: (earlier, later) => (earlier.includes(later) ? earlier : `${earlier}, ${later}`),
+	join: (earlier, later) =>
+		`, ${earlier}, `.includes(`, ${later}, `) ? earlier : `${earlier}, ${later}`,
 } satisfies Partial<Column<string>>;
 
 export const patientLayout: Layout<PatientValues> = {

@@ -141,6 +141,8 @@ it.each([
 	['lab', 'Units', '10⁹/L', { units: '10⁹/L' }],
 	['patients', 'Sex,Gender', 'F,Other', { sex: 'female' }],
 	['patients', 'Email,E-mail address', 'a@example.com,a@example.com', { email: 'a@example.com' }],
+	['patients', 'Address 2,Address 3', 'Leeds Road,Leeds', { addressLine2: 'Leeds Road, Leeds' }],
+	['patients', 'Address,Street', '"Flat 2, Elm Row",Elm Row', { addressLine1: 'Flat 2, Elm Row' }],
 	['patients', 'Post Code,address3,ADDR4', 'N1 9ZZ,Elm,Oak', { addressLine2: 'Elm, Oak' }],
 	['patients', 'Mobile,mobile_country_dial_code', '0639981234,FR', { mobile: { country: 'FR' } }],
 ])('reads in %s the columns %s', async (kind, headings, cells, values) => {
