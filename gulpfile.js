@@ -50,7 +50,7 @@ exports.libraries = async () => {
 		allowOverwrite: true,
 		bundle: true,
 		minify: true,
-drop: ['console'],
+		drop: ['console'],
 		metafile: true,
 		platform: 'node',
 		target: 'node20',
