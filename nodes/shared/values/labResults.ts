@@ -116,8 +116,8 @@ export function findComparator(text: string): string | undefined {
 	return COMPARATORS.find(([written]) => written.test(text))?.[1];
 }
 
-export function parseComparator(text: string): string {
-	const comparator = findComparator(text);
+export function parseComparator(value: unknown): string {
+	const comparator = findComparator(tidy(value));
 	if (comparator !== undefined) return comparator;
 	throw new InvalidValue('is not a sign of comparison', 'Write <, > or =, or leave it empty.');
 }
