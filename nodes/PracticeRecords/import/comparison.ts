@@ -1,6 +1,7 @@
 import { groupRows, indexRows } from '../../shared/jobs/rows/row';
 import { ownerIds } from '../../shared/model/owners';
 import type { ResultItem, TestResult } from '../../shared/model/records/documents';
+import { londonTime } from '../../shared/values/dates';
 import { findingKey, isCanceled, REMARK_FIELDS, remarksOf, testKey, testName } from './items';
 import type { Line } from './reports';
 import { numberIn, numberOf, oldestFirst, panelOf } from './reports';
@@ -58,6 +59,11 @@ function endIfFiled(line: Line, filed: FiledItem[]): void {
 	} else row.end('found');
 }
 
+function findingOfDay(item: ResultItem): string {
+	const [day] = londonTime(item.observed_at)?.split(',') ?? [];
+	return JSON.stringify([day, testName(item), findingKey(item)]);
+}
+
 function isInTheWay({ item, isInSheet }: FiledItem): boolean {
 	return !isInSheet && item.status !== 'pending';
 }
@@ -97,6 +103,13 @@ export function compareWithFiled(lines: Line[], results: TestResult[], due: Set<
 		Boolean(numberOf(line)) &&
 		(byReportedName.get(inReport(numberOf(line), testName(line.item))) ?? []).some(isInTheWay);
 
+	const byFindingOfDay = indexRows(filed, ({ item }) => findingOfDay(item));
+	// With no number, only the same finding on the same day points to a corrected time or panel.
+	const mayBeFiledElsewhere = (line: Line): boolean =>
+		!numberOf(line) &&
+		filed.length > 0 &&
+		(byFindingOfDay.get(findingOfDay(line.item)) ?? []).some(isInTheWay);
+
 	const compared = lines.map((line) => ({ line, like: filedLike(line) }));
 	const wanted = compared.filter(({ line }) => !isCanceled(line.row));
 	for (const { line, like } of wanted) {
@@ -129,6 +142,11 @@ export function compareWithFiled(lines: Line[], results: TestResult[], due: Set<
 			row.end(
 				'conflict',
 				`This report already has this test, under another time or panel. ${AS_CORRECTION}`,
+			);
+		} else if (mayBeFiledElsewhere(line)) {
+			row.end(
+				'conflict',
+				'This result is already filed on that day, under another time or panel. If this row corrects it, give it the status Corrected. If it is a further sample, add a row for the filed one.',
 			);
 		}
 	}

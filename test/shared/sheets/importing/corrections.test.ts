@@ -213,6 +213,22 @@ describe('a corrected lab sheet', () => {
 		expect([json[0].outcome, clinic.data.testResults.size]).toEqual(['conflict', 1]);
 	});
 
+	const unnumbered = adas('', 'Glucose', '5');
+	it.each([
+		['another time', [unnumbered.replace('09:30', '09:45')], ['conflict']],
+		['another panel', [unnumbered.replace('Renal', 'Sugar')], ['conflict']],
+		['another day', [unnumbered.replace('24/11', '25/11')], ['created']],
+		['another time and value', [adas('', 'Glucose', '7').replace('09:30', '11:30')], ['created']],
+		['both samples', [unnumbered, unnumbered.replace('09:30', '11:30')], ['found', 'created']],
+	])('with no report number and %s', async (_, rows, expected) => {
+		const { results } = await useRegistered();
+		await results([LAB, unnumbered]);
+
+		const { json } = await results([LAB, ...rows]);
+
+		expect(json.map(({ outcome }) => outcome)).toEqual(expected);
+	});
+
 	it('files no canceled result, and says where one is filed', async () => {
 		const { results } = await useRegistered();
 		await results(FIRST);
