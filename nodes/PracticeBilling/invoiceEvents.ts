@@ -7,8 +7,8 @@ import { API } from '../shared/model/api';
 import type { Invoice } from '../shared/model/records/billing';
 import type { Subscription } from '../shared/triggers/event';
 import { triggerEvent } from '../shared/triggers/event';
-import { sweep } from '../shared/triggers/feeds/sweep';
-import { includeNew, isWanted, triggerOptions } from '../shared/triggers/fields';
+import { sweep } from '../shared/triggers/sources/sweep';
+import { includeNew, isWanted, startFrom, triggerOptions } from '../shared/triggers/fields';
 import { changes } from '../shared/triggers/rules/changes';
 import { created } from '../shared/triggers/rules/happens';
 import { updated } from '../shared/triggers/rules/updates';
@@ -33,7 +33,7 @@ const changingInvoices = sweep({ request, landmark, recentPages: 10 });
 
 const comparisonNotice = field({
 	displayName:
-		'Changes can only be found by comparing. The first reading takes a minute for every 3,000 invoices, or more beside other triggers, and a change before it gets to a record is lost. Later readings take as long, and several changes between two count as one. Where invoices are listed in order of creation, the newest 1,000 are read every 7 minutes. Switching the workflow off and on forgets changes not yet found.',
+		'Changes can only be found by comparing. The first reading takes a minute for every 3,000 invoices, or more beside other triggers, and a change before it gets to a record is lost. Later readings take as long, and several changes between two count as one. Where invoices are listed in order of creation, the newest 1,000 are read every 7 minutes.',
 	name: 'delayNotice',
 	type: 'notice',
 	default: '',
@@ -44,13 +44,13 @@ export const invoiceCreated = triggerEvent({
 	fields: [
 		{
 			displayName:
-				'The API cannot list only new invoices. Polling each minute, expect a delay of up to 3 minutes where it lists them in order of creation, and otherwise a minute for every 3,000 invoices, or more beside other triggers. The first reading takes that long too. Switching the workflow off and on forgets invoices not yet found.',
+				'The API cannot list only new invoices. Polling each minute, expect a delay of up to 3 minutes where it lists them in order of creation, and otherwise a minute for every 3,000 invoices, or more beside other triggers. The first reading takes that long too.',
 			name: 'delayNotice',
 			type: 'notice',
 			default: '',
 		},
 		simplify,
-		triggerOptions(includePatient),
+		triggerOptions(startFrom, includePatient),
 	],
 	subscribe: (settings): Subscription<Invoice> => ({
 		source: sweep({ request, landmark }),
@@ -59,6 +59,8 @@ export const invoiceCreated = triggerEvent({
 		lookUp: patientsIfAsked(settings),
 	}),
 });
+
+const FIRST_STATUSES = ['draft', 'no_payment_required', 'unpaid'];
 
 export const invoiceStatusChanged = triggerEvent({
 	name: 'invoiceStatusChanged',
@@ -81,6 +83,7 @@ export const invoiceStatusChanged = triggerEvent({
 			valueOf: ({ status }) => status || undefined,
 			firesFor: (status) => isWanted(status, settings.statuses),
 			includeNew: settings.includeNew,
+			isPastStart: ({ status }) => !isWanted(status, FIRST_STATUSES),
 		}),
 		simplify: simplifyInvoice,
 		lookUp: patientsIfAsked(settings),

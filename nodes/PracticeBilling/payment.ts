@@ -7,17 +7,15 @@ import { filters, listOptions, paging, simplify } from '../shared/fields/common'
 import { patientId } from '../shared/fields/locators';
 import { rangeEnd, rangeStart } from '../shared/fields/ranges';
 import { API } from '../shared/model/api';
+import { refundsMade } from '../shared/model/payments';
 import type { Payment } from '../shared/model/records/billing';
 import { pick } from '../shared/model/shape';
 import { londonTime } from '../shared/values/dates';
 import { includedPatient, includePatient, withPatientsIfAsked } from './includePatient';
 import { amounts } from './money';
 
-/** A refund's statuses are not specified, so its time of success counts as well. */
-export function refundedAmount({ refunds }: Payment): number {
-	return (refunds ?? [])
-		.filter(({ status, succeeded_at }) => status === 'succeeded' || succeeded_at)
-		.reduce((sum, { amount }) => sum + (amount ?? 0), 0);
+export function refundedAmount(payment: Payment): number {
+	return refundsMade(payment).reduce((sum, { amount }) => sum + (amount ?? 0), 0);
 }
 
 export function simplifyPayment(record: Payment): IDataObject {

@@ -15,7 +15,8 @@ export class PracticeFilesTrigger implements INodeType {
 		group: ['trigger'],
 		version: 1,
 		subtitle: trigger.subtitle,
-		description: 'Reports and file imports. Triggers when an import has finished.',
+		description:
+			'Practice figures, reports and file imports. Triggers when an import has finished.',
 		defaults: { name: 'Practice Files Trigger' },
 		polling: true,
 		inputs: [],

@@ -4,16 +4,19 @@ import { DAY_MS } from '../shared/api/windows';
 import { API } from '../shared/model/api';
 import { importBatchIdOf, isImportFinished } from '../shared/model/importBatch';
 import type { ImportBatch, TestResult } from '../shared/model/records/documents';
-import { listSince } from '../shared/triggers/feeds/listed';
-import type { Lane, Reader } from '../shared/triggers/feeds/reader';
-import type { Coverage, Follower, Show, Source, Start } from '../shared/triggers/feeds/source';
-import type { LanePlan, SavedLanes, Walk } from '../shared/triggers/feeds/walk';
-import { coverageOf, resumeWalk } from '../shared/triggers/feeds/walk';
 import { shortHash } from '../shared/triggers/hashes';
 import type { SeenGroup } from '../shared/triggers/seenRecords';
 import { SeenRecords } from '../shared/triggers/seenRecords';
+import { listSince } from '../shared/triggers/sources/listed';
+import type {
+	Follower,
+	Lane,
+	LookQueue,
+	Source,
+	Trigger,
+	Turn,
+} from '../shared/triggers/sources/source';
 import { HOUR_MS, latest, timeOf } from '../shared/triggers/time';
-import type { Vault } from '../shared/values/vault';
 
 export interface BatchPlan {
 	chosenIds: string[];
@@ -30,7 +33,7 @@ export interface FinishedBatch {
 
 type Watched = [id: string, noticedAt: number, wasSeenRunning: boolean];
 
-interface SavedBatches extends SavedLanes {
+interface SavedBatches {
 	/** The unfinished ones, in the order of their next look. */
 	batches?: Watched[];
 	finished?: SeenGroup[];
@@ -40,61 +43,90 @@ interface SavedBatches extends SavedLanes {
 const LONGEST_IMPORT_MS = HOUR_MS;
 const GIVE_UP_MS = 7 * DAY_MS;
 
-class BatchFollower implements Follower<FinishedBatch> {
-	private readonly results: Walk;
+class BatchFollower implements Follower {
+	readonly lanes: Array<Lane<TestResult>>;
 	private readonly watched: Watched[];
 	private readonly finished: SeenRecords;
-	private mustSave = false;
 
 	constructor(
 		private readonly plan: BatchPlan,
-		private readonly start: Start,
+		private readonly trigger: Trigger<FinishedBatch>,
 	) {
-		const { batches = [], finished = [] } = (start.saved ?? {}) as SavedBatches;
-		this.results = resumeWalk(start, 'new');
-		this.watched = [...batches];
+		const { batches = [], finished = [] }: SavedBatches = trigger.saved ?? {};
+		this.watched = batches.filter(([id]) => plan.discovers || plan.chosenIds.includes(id));
 		this.finished = new SeenRecords(finished);
-	}
-
-	async lanes(reader: Reader, show: Show<FinishedBatch>): Promise<Lane[]> {
-		const { chosenIds, discovers } = this.plan;
-		const now = reader.now();
-		for (const id of chosenIds) this.notice(id, 0, now);
-		const uploads = discovers ? await startedImports(reader.access) : [];
-		this.mustSave = uploads
-			.map(({ id, startedAt }) => this.discover(id, startedAt + now - Date.now(), now))
-			.includes(true);
-		this.finished.forget(this.floor, this.floor);
 
 		// Even with no list to read, the lane's passes say what may be forgotten.
-		const lists = discovers ? listSince(API.testResults.list) : () => [];
-		const plan: LanePlan<TestResult> = { name: 'new', urgency: 'live', lists };
-		const lookedAt = new Set<string>();
-		return [
-			this.results.lane(
-				reader,
-				() => plan,
-				({ answer }) => {
-					for (const result of answer.reply.records) {
-						this.discover(importBatchIdOf(result), timeOf(result.created_at), now);
-					}
-				},
-			),
-			async () => await this.lookAtNext(reader, show, lookedAt),
-		];
+		const lists = plan.discovers ? listSince(API.testResults.list) : () => [];
+		const take: Lane<TestResult>['take'] = ({ records }) => {
+			for (const result of records) {
+				this.discover(importBatchIdOf(result), timeOf(result.created_at), trigger.now());
+			}
+		};
+		this.lanes = [{ name: 'new', plan: () => ({ priority: 'live', lists }), take }];
 	}
 
-	coverage(): Coverage {
-		return { ...coverageOf(this.results), mustSave: this.mustSave };
+	async looks(turn: Turn): Promise<LookQueue[]> {
+		const { chosenIds, discovers } = this.plan;
+		const uploads = discovers ? await startedImports(turn.api) : [];
+		const now = this.trigger.now();
+		for (const id of chosenIds) this.notice(id, 0, now);
+		for (const { id, startedAt } of uploads) {
+			if (this.discover(id, startedAt + now - Date.now(), now)) this.trigger.mustSave();
+		}
+		let hasFailed = false;
+		const queue: LookQueue = () => {
+			const lookedAt = new Set(turn.looks().map(({ topic }) => topic));
+			const [id] = this.watched.find(([each]) => !lookedAt.has(each)) ?? [];
+			if (!id || hasFailed) return undefined;
+			const request = { endpoint: API.importBatches.get, ids: { import_batch_id: id } };
+			return {
+				topic: id,
+				priority: 'live',
+				send: async (api) => (await api.send(request)).body,
+				take: (reply) => (hasFailed = reply instanceof Failure && reply.status !== 404),
+			};
+		};
+		return [queue];
 	}
 
-	save(vault: Vault): SavedBatches {
-		const lanes = { new: this.results.save(vault) };
-		return { lanes, batches: [...this.watched], finished: this.finished.pack() };
+	hear(id: string, reply: ImportBatch | Failure): Failure | undefined {
+		const { watched } = this;
+		const index = watched.findIndex(([each]) => each === id);
+		const [known] = index < 0 ? [] : watched.splice(index, 1);
+		if (!known) return undefined;
+
+		const [, noticedAt, wasSeenRunning] = known;
+		const now = this.trigger.now();
+		const isChosen = this.plan.chosenIds.includes(id);
+		if (reply instanceof Failure) {
+			// A batch that was only just started may not be visible yet.
+			const isGone = reply.status === 404 && !isChosen;
+			if (isGone && now - noticedAt > LONGEST_IMPORT_MS) this.dismiss(id, now);
+			else watched.push(known);
+			if (reply.status !== 404) return reply;
+			return isChosen ? reply.with({ message: `The import batch ${id} was not found` }) : undefined;
+		}
+		if (isImportFinished(reply)) {
+			this.dismiss(id, now);
+			const finishedAt = wasSeenRunning ? now : latest(timeOf(reply.updated_at), noticedAt);
+			this.trigger.show([{ id, batch: reply, finishedAt }]);
+		} else if (isChosen || now - noticedAt < GIVE_UP_MS) {
+			watched.push([id, noticedAt, true]);
+		} else {
+			this.dismiss(id, now);
+		}
+		return undefined;
 	}
 
+	save(): SavedBatches {
+		this.finished.forget(this.floor, this.floor);
+		return { batches: [...this.watched], finished: this.finished.pack() };
+	}
+
+	/** A batch that began before this is not watched. */
 	private get floor(): number {
-		return Math.max(this.start.since, this.results.settledAt - GIVE_UP_MS) - LONGEST_IMPORT_MS;
+		return Math.max(this.trigger.since, this.trigger.settledAt() - GIVE_UP_MS) - LONGEST_IMPORT_MS;
 	}
 
 	private discover(id: string | undefined, at: number, now: number): boolean {
@@ -114,50 +146,13 @@ class BatchFollower implements Follower<FinishedBatch> {
 	private dismiss(id: string, time: number): void {
 		this.finished.note({ hash: shortHash(id), time });
 	}
-
-	private async lookAtNext(
-		reader: Reader,
-		show: Show<FinishedBatch>,
-		lookedAt: Set<string>,
-	): Promise<boolean> {
-		const { watched } = this;
-		const next = watched.find(([id]) => !lookedAt.has(id));
-		if (!next) return false;
-
-		const [id, noticedAt, wasSeenRunning] = next;
-		const request = { endpoint: API.importBatches.get, ids: { import_batch_id: id } };
-		const answer = await reader.ask(
-			{ key: id, urgency: 'live' },
-			async (api) => (await api.send(request)).body,
-		);
-		if (!answer) return false;
-		lookedAt.add(id);
-		watched.splice(watched.indexOf(next), 1);
-
-		const { reply, at: now } = answer;
-		const isChosen = this.plan.chosenIds.includes(id);
-		if (reply instanceof Failure) {
-			// A batch that was only just started may not be visible yet.
-			const isGone = reply.status === 404 && !isChosen;
-			if (isGone && now - noticedAt > LONGEST_IMPORT_MS) this.dismiss(id, now);
-			else watched.push(next);
-			if (reply.status !== 404) throw reply;
-			if (isChosen)
-				reader.complain(reply.with({ message: `The import batch ${id} was not found` }));
-		} else if (isImportFinished(reply)) {
-			this.dismiss(id, now);
-			const finishedAt = wasSeenRunning ? now : latest(timeOf(reply.updated_at), noticedAt);
-			show([{ id, batch: reply, finishedAt }], answer);
-		} else if (isChosen || now - noticedAt < GIVE_UP_MS) {
-			watched.push([id, noticedAt, true]);
-		} else {
-			this.dismiss(id, now);
-		}
-		return true;
-	}
 }
 
 /** Batches cannot be listed, so each is watched by its id, and shown once when it has finished. */
 export function finishedBatches(plan: BatchPlan): Source<FinishedBatch> {
-	return { feed: API.testResults.list.path, follow: (start) => new BatchFollower(plan, start) };
+	return {
+		list: API.testResults.list.path,
+		covers: ({ id }) => plan.discovers || plan.chosenIds.includes(id),
+		follow: (trigger) => new BatchFollower(plan, trigger),
+	};
 }

@@ -1,12 +1,12 @@
 import { filters, simplify } from '../shared/fields/common';
 import { field } from '../shared/fields/field';
+import { answersByTitle } from '../shared/model/answers';
 import type { FormResponse } from '../shared/model/records/forms';
 import type { Subscription } from '../shared/triggers/event';
 import { triggerEvent } from '../shared/triggers/event';
-import { isWanted, triggerOptions } from '../shared/triggers/fields';
+import { isWanted, startFrom, triggerOptions } from '../shared/triggers/fields';
 import { happens } from '../shared/triggers/rules/happens';
 import { latest, timeOf } from '../shared/triggers/time';
-import { answersByTitle } from './answers';
 import { digitalFormId, simplifyFormResponse } from './formResponse';
 import { watchedResponses, watchFields } from './watchedPatients';
 
@@ -20,7 +20,12 @@ const minimumScore = field({
 
 export const formCompleted = triggerEvent({
 	name: 'formCompleted',
-	fields: [...watchFields, simplify, filters(digitalFormId, minimumScore), triggerOptions()],
+	fields: [
+		...watchFields,
+		simplify,
+		filters(digitalFormId, minimumScore),
+		triggerOptions(startFrom),
+	],
 	subscribe: (settings): Subscription<FormResponse> => ({
 		source: watchedResponses(settings),
 		rule: happens(({ status, completed_at, updated_at }) => {

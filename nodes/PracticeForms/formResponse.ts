@@ -16,11 +16,12 @@ import { bookingId, patientId, pickedFrom } from '../shared/fields/locators';
 import { present } from '../shared/jobs/call';
 import { byPatient, patientsEntry, readPatientNames } from '../shared/lookup/patientRecords';
 import { picker } from '../shared/lookup/picker';
+import { answersByTitle } from '../shared/model/answers';
 import { API } from '../shared/model/api';
 import type { FormResponse } from '../shared/model/records/forms';
 import { pick } from '../shared/model/shape';
 import { parseRangeEnd } from '../shared/values/dates';
-import { answersByTitle } from './answers';
+import { refuseDeceased, skipDeceasedCheck } from './deceased';
 import { forms } from './form';
 import { noteSentForm } from './sentForms';
 
@@ -90,7 +91,7 @@ const sendFields = fields(
 		wire: { parse: parseRangeEnd },
 	}),
 	simplify,
-	writeOptions(),
+	writeOptions(skipDeceasedCheck),
 );
 
 export const formResponse = resource('formResponse', {
@@ -109,6 +110,7 @@ export const formResponse = resource('formResponse', {
 				endpoint: API.formResponses.create,
 				fields: sendFields,
 				simplify: simplifyFormResponse,
+				existing: refuseDeceased,
 				finish(call, { body }) {
 					noteSentForm(call.api, call.values.patient_id);
 					return present(call, body);

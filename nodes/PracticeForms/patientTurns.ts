@@ -45,6 +45,14 @@ const FIRST_READING_ROUND = 2 * ROUND;
 
 type Queues = Record<'awaited' | 'likely' | 'sweep', Watched[]>;
 
+/** The ids of those who have had a look since a trigger's last poll. */
+type LookedAt = ReadonlySet<string>;
+
+/** Nobody is looked at twice in a poll, except for their next page. */
+function isOpen({ id, place }: Watched, lookedAt: LookedAt): boolean {
+	return !lookedAt.has(id) || place !== undefined;
+}
+
 function isOutstanding({ status, created_at, due_at }: FormResponse, now: number): boolean {
 	return status !== 'completed' && now - latest(timeOf(created_at), timeOf(due_at)) < AWAITED_MS;
 }
@@ -53,19 +61,19 @@ function isLikely({ visitAt = 0, bookedAt = 0 }: Watched, now: number): boolean 
 	return now - bookedAt < JUST_BOOKED_MS || (visitAt > now && visitAt - now < DUE_SOON_MS);
 }
 
-/** Decides whose forms to read next: always those of the patient who has waited longest. */
+/** Decides for all the triggers of a roster whose forms to read next: always those of the patient who has waited longest. */
 export class PatientTurns {
 	private readonly patients = new Map<string, Watched>();
-	/** Nobody is looked at twice in a poll. */
-	private readonly lookedAtNow = new Set<Watched>();
-	private readonly awaitedBefore: Set<string>;
-	private resumeAt: string;
+	private readonly awaitedBefore = new Set<string>();
+	private resumeAt = '';
 	private due = 0;
 	private queues?: Queues;
 
-	constructor({ awaited = '', next = '' }: SavedTurns = {}) {
-		this.awaitedBefore = new Set(unpackHashes(awaited));
-		this.resumeAt = next;
+	/** Takes what a trigger saved before a restart, unless patients have been listed since. */
+	recall({ awaited = '', next = '' }: SavedTurns = {}): void {
+		if (this.size > 0) return;
+		for (const hash of unpackHashes(awaited)) this.awaitedBefore.add(hash);
+		this.resumeAt ||= next;
 	}
 
 	get size(): number {
@@ -77,11 +85,10 @@ export class PatientTurns {
 	}
 
 	beginPoll(): void {
-		this.lookedAtNow.clear();
 		this.queues = undefined;
 	}
 
-	get(id: string): Watched {
+	private get(id: string): Watched {
 		let patient = this.patients.get(id);
 		if (!patient) {
 			const hash = shortHash(id);
@@ -99,7 +106,7 @@ export class PatientTurns {
 			if (visitAt > now && (known <= now || visitAt < known)) patient.visitAt = visitAt;
 			patient.bookedAt = latest(patient.bookedAt ?? 0, bookedAt);
 			patient.listedAt = now;
-			this.setDue(patient, this.isOpen(patient));
+			this.setDue(patient, true);
 			this.queues = undefined;
 		}
 	}
@@ -113,29 +120,29 @@ export class PatientTurns {
 		this.queues = undefined;
 	}
 
-	isOpen(patient: Watched): boolean {
-		return !this.lookedAtNow.has(patient);
-	}
-
-	/** The watched patients who have not completed a form that this n8n sent them. */
-	justSent(sent: ReadonlyMap<string, number>, watchesEveryone = false): Watched[] {
+	/** Of the watched patients who have not completed a form that this n8n sent, the longest unseen. */
+	nextSent(
+		sent: ReadonlyMap<string, number>,
+		lookedAt: LookedAt,
+		watchesEveryone = false,
+	): Watched | undefined {
 		return [...sent]
 			.filter(([id]) => watchesEveryone || this.patients.has(id))
 			.map(([id, sentAt]) => ({ patient: this.get(id), sentAt }))
 			.filter(({ patient, sentAt }) => patient.isAwaited || patient.lookedAt < sentAt + LISTING_MS)
 			.map(({ patient }) => patient)
-			.filter((patient) => this.isOpen(patient))
-			.sort((a, b) => a.lookedAt - b.lookedAt);
+			.filter((patient) => isOpen(patient, lookedAt))
+			.sort((a, b) => a.lookedAt - b.lookedAt)[0];
 	}
 
-	next(now: number): Watched | undefined {
+	next(now: number, lookedAt: LookedAt): Watched | undefined {
 		const queues = (this.queues ??= this.queue(now));
 		const first = (queue: Watched[]): Watched | undefined =>
-			queue.find((each) => this.isOpen(each));
+			queue.find((each) => isOpen(each, lookedAt));
 		const swept = first(queues.sweep);
 		this.resumeAt = swept?.hash ?? '';
 		const round = swept?.lookedAt === 0 ? FIRST_READING_ROUND : ROUND;
-		const turn = [queues.awaited, queues.likely][this.lookedAtNow.size % round] ?? [];
+		const turn = [queues.awaited, queues.likely][lookedAt.size % round] ?? [];
 		return first(turn) ?? swept ?? first(queues.awaited);
 	}
 
@@ -147,7 +154,7 @@ export class PatientTurns {
 
 	finish(patient: Watched, isAwaited: boolean): void {
 		const look = { lookedAt: Date.now(), isAwaited, place: undefined, hasShownOutstanding: false };
-		this.lookedAtNow.add(Object.assign(patient, look));
+		Object.assign(patient, look);
 		this.setDue(patient, false);
 	}
 

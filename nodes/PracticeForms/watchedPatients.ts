@@ -8,9 +8,8 @@ import { memberPatientId, ownerIds } from '../shared/model/owners';
 import type { FormResponse } from '../shared/model/records/forms';
 import type { ListMember, Patient } from '../shared/model/records/people';
 import type { Booking } from '../shared/model/records/scheduling';
-import { bookingsStarting, changedSince } from '../shared/triggers/feeds/bookings';
-import type { Source } from '../shared/triggers/feeds/source';
-import type { Span } from '../shared/triggers/feeds/walk';
+import { bookingsStarting, changedSince } from '../shared/triggers/sources/bookings';
+import type { Source, Span } from '../shared/triggers/sources/source';
 import { shortHash } from '../shared/triggers/hashes';
 import { timeOf } from '../shared/triggers/time';
 import { wholeNumberBetween } from '../shared/values/numbers';
@@ -67,7 +66,7 @@ export const watchFields = fields(
 	...shownWhen('watch', ['list'], required(listId)),
 	{
 		displayName:
-			'Forms can only be read one patient at a time. Polling each minute, expect a delay of up to 3 minutes for 100 watched patients, 40 minutes for 1,250 and 5 hours for 10,000, and the first reading takes as long. A form that this n8n sent within the hour takes up to 3 minutes. Switching the workflow off and on forgets forms not yet found.',
+			'Forms can only be read one patient at a time. Polling each minute, expect a delay of up to 3 minutes for 100 watched patients, 40 minutes for 1,250 and 5 hours for 10,000, and the first reading takes as long. A form that this n8n sent within the hour takes up to 3 minutes.',
 		name: 'delayNotice',
 		type: 'notice',
 		default: '',
@@ -93,7 +92,7 @@ function members(list_id: string): Roster<ListMember> {
 		name: list_id,
 		lists,
 		patientsIn: (records) => records.map((member) => ({ id: memberPatientId(member) })),
-		news: { name: 'news', urgency: 'routine', everyMinutes: 15, lists },
+		news: { priority: 'routine', everyMinutes: 15, lists },
 	};
 }
 
@@ -120,8 +119,7 @@ function booked({ daysBack = 0, daysAhead = 0 }: Settings): Roster<Booking> {
 				bookedAt: timeOf(booking.created_at),
 			})),
 		news: {
-			name: 'news',
-			urgency: 'live',
+			priority: 'live',
 			everyMinutes: 2,
 			lists: (span) => bookingsStarting(...range(span), changedSince(span.from)),
 		},

@@ -5,12 +5,13 @@ import { API } from '../shared/model/api';
 import type { Lead } from '../shared/model/records/people';
 import type { LookUp, Subscription } from '../shared/triggers/event';
 import { triggerEvent } from '../shared/triggers/event';
-import { sweep } from '../shared/triggers/feeds/sweep';
+import { sweep } from '../shared/triggers/sources/sweep';
 import {
 	excludeCreatedByApi,
 	includeNew,
 	isWanted,
 	passesCreationFilter,
+	startFrom,
 	triggerOptions,
 } from '../shared/triggers/fields';
 import { changes } from '../shared/triggers/rules/changes';
@@ -25,7 +26,7 @@ const changingLeads = sweep({ request, recentPages: 20 });
 
 const comparisonNotice = field({
 	displayName:
-		'Changes can only be found by comparing. The first reading takes a minute for every 3,000 leads, or more beside other triggers, and a change before it gets to a record is lost. Later readings take as long, and several changes between two count as one. Where leads are listed in order of creation, the newest 2,000 are read every 7 minutes. Switching the workflow off and on forgets changes not yet found.',
+		'Changes can only be found by comparing. The first reading takes a minute for every 3,000 leads, or more beside other triggers, and a change before it gets to a record is lost. Later readings take as long, and several changes between two count as one. Where leads are listed in order of creation, the newest 2,000 are read every 7 minutes.',
 	name: 'delayNotice',
 	type: 'notice',
 	default: '',
@@ -42,14 +43,14 @@ export const leadCreated = triggerEvent({
 	fields: [
 		{
 			displayName:
-				'The API cannot list only new leads. Polling each minute, expect a delay of up to 3 minutes where it lists them in order of creation, and otherwise a minute for every 3,000 leads, or more beside other triggers. The first reading takes that long too. Switching the workflow off and on forgets leads not yet found.',
+				'The API cannot list only new leads. Polling each minute, expect a delay of up to 3 minutes where it lists them in order of creation, and otherwise a minute for every 3,000 leads, or more beside other triggers. The first reading takes that long too.',
 			name: 'delayNotice',
 			type: 'notice',
 			default: '',
 		},
 		simplify,
 		filters(excludeCreatedByApi, leadType),
-		triggerOptions(),
+		triggerOptions(startFrom),
 	],
 	subscribe: (settings): Subscription<Lead> => ({
 		source: sweep({ request }),
@@ -60,14 +61,16 @@ export const leadCreated = triggerEvent({
 	}),
 });
 
-/** The saved state may hold a stage's id, but not its name. */
-const previousStageNames: LookUp<Lead> = {
+/** The saved state may hold a stage's id, but not its name. Only its pipeline shows its place. */
+const stageDetails: LookUp<Lead> = {
 	async read(hits, api) {
 		const pipelines = await readLists(api, [{ endpoint: API.leadPipelines.list }]);
 		const stages = pipelines.flatMap((pipeline) => pipeline.stages ?? []);
+		const later = pipelines.flatMap((pipeline) => pipeline.stages?.slice(1) ?? []);
 		return hits.map((hit) => {
 			const previous_stage_name = stages.find(({ id }) => id === hit.previous)?.name ?? null;
-			return { ...hit, details: { previous_stage_name } };
+			const isInDoubt = hit.isInDoubt && !later.some(({ id }) => id === hit.record.stage?.id);
+			return { ...hit, isInDoubt, details: { previous_stage_name } };
 		});
 	},
 	fallback: { previous_stage_name: null },
@@ -82,11 +85,12 @@ export const leadStageChanged = triggerEvent({
 			valueOf: ({ stage }) => stage?.id ?? '',
 			firesFor: (id) => isWanted(id, settings.stageId),
 			includeNew: settings.includeNew,
+			isPastStart: () => undefined,
 		}),
 		matches: (lead) => isWanted(lead.lead_type, settings.leadType),
 		simplify: simplifyLead,
 		extras: ({ previous }) => ({ previous_stage_id: previous }),
-		lookUp: previousStageNames,
+		lookUp: stageDetails,
 	}),
 });
 

@@ -3,10 +3,11 @@ import { API } from '../shared/model/api';
 import type { Patient } from '../shared/model/records/people';
 import type { Subscription } from '../shared/triggers/event';
 import { triggerEvent } from '../shared/triggers/event';
-import { sweep } from '../shared/triggers/feeds/sweep';
+import { sweep } from '../shared/triggers/sources/sweep';
 import {
 	excludeCreatedByApi,
 	passesCreationFilter,
+	startFrom,
 	triggerOptions,
 } from '../shared/triggers/fields';
 import { created } from '../shared/triggers/rules/happens';
@@ -20,14 +21,14 @@ export const patientCreated = triggerEvent({
 	fields: [
 		{
 			displayName:
-				'The API cannot list only new patients. Polling each minute, expect a delay of up to 3 minutes where it lists them in order of creation, and otherwise a minute for every 3,000 patients, or more beside other triggers. The first reading takes that long too. Switching the workflow off and on forgets patients not yet found.',
+				'The API cannot list only new patients. Polling each minute, expect a delay of up to 3 minutes where it lists them in order of creation, and otherwise a minute for every 3,000 patients, or more beside other triggers. The first reading takes that long too.',
 			name: 'delayNotice',
 			type: 'notice',
 			default: '',
 		},
 		simplify,
 		filters(excludeCreatedByApi),
-		triggerOptions(),
+		triggerOptions(startFrom),
 	],
 	subscribe: (settings): Subscription<Patient> => ({
 		source: sweep({ request }),
@@ -66,7 +67,7 @@ export const patientUpdated = triggerEvent({
 		},
 		{
 			displayName:
-				'Changes can only be found by comparing. The first reading takes a minute for every 3,000 patients, or more beside other triggers, and a change before it gets to a record is lost. Later readings take as long, and several changes between two count as one. Where patients are listed in order of creation, the newest 500 are read every 7 minutes. Switching the workflow off and on forgets changes not yet found.',
+				'Changes can only be found by comparing. The first reading takes a minute for every 3,000 patients, or more beside other triggers, and a change before it gets to a record is lost. Later readings take as long, and several changes between two count as one. Where patients are listed in order of creation, the newest 500 are read every 7 minutes.',
 			name: 'delayNotice',
 			type: 'notice',
 			default: '',

@@ -17,7 +17,7 @@ const memberFields = fields(
 	required(listId),
 	{
 		displayName:
-			'Changes can only be found by reading the whole list and comparing. The first reading, like each later one, takes a minute for every 3,000 members. A member counts as removed once two readings have missed them. Switching the workflow off and on forgets changes not yet found.',
+			'Changes can only be found by reading the whole list and comparing. The first reading, like each later one, takes a minute for every 3,000 members. A member counts as removed once two readings have missed them.',
 		name: 'delayNotice',
 		type: 'notice',
 		default: '',

@@ -1,3 +1,5 @@
+import type { IDataObject } from 'n8n-workflow';
+
 import { simplify } from '../../shared/fields/common';
 import type { Booking } from '../../shared/model/records/scheduling';
 import type { Subscription } from '../../shared/triggers/event';
@@ -8,8 +10,9 @@ import { compare, lastChangeOf } from '../../shared/triggers/rules/changes';
 import type { Rule, Situation } from '../../shared/triggers/rules/rule';
 import { isHistory } from '../../shared/triggers/rules/rule';
 import { timeOf } from '../../shared/triggers/time';
+import { londonTime, timestamp } from '../../shared/values/dates';
 import { simplifyBooking } from '../booking/simplify';
-import { allBookings, changedBookings, diary } from './diary';
+import { allBookings, changedBookings, diaryWithin } from './diary';
 import { bookingFilters, comparisonNotice, passesBookingFilters, rangeOptions } from './fields';
 
 /** What a calendar shows of a visit. Saved states hold a hash of each, in this order. */
@@ -26,6 +29,8 @@ const ASPECTS: Record<string, (booking: Booking) => unknown> = {
 const ASPECT_LENGTH = 4;
 /** It ends the value of a booking that passes the filters. */
 const WANTED = '_in';
+/** It follows the start time of a booking that Start With Existing Bookings has covered. */
+const COPIED = '_copied';
 
 function valueOf(booking: Booking, isWanted: boolean): string {
 	const hashes = Object.values(ASPECTS).map((aspect) =>
@@ -48,33 +53,55 @@ function isNew({ created_at, updated_at }: Booking, situation: Situation): boole
 	return times.some((time) => !isHistory(timeOf(time), situation));
 }
 
+function detailsOf(changes: string[], isWanted: boolean, previousStart = NaN): IDataObject {
+	const previous = changes.includes('time') && previousStart ? timestamp(previousStart) : null;
+	return {
+		changes,
+		passes_filters: isWanted,
+		previous_start_time: previous,
+		previous_start_time_london: londonTime(previous),
+	};
+}
+
 function anyChange(includeExisting = false): Rule<Booking> {
 	const isVisit = ({ status, start_time }: Booking): boolean => Boolean(status && start_time);
 	return {
 		judge(booking, situation) {
 			if (!isVisit(booking)) return {};
-			const { isWanted, hasBaseline } = situation;
+			const { isWanted, hasBaseline, now } = situation;
 			const value = valueOf(booking, isWanted);
-			const { previous, note, hit } = compare(booking, value, situation);
-			if (previous === value) return { notes: [note] };
+			const isCopied = includeExisting && isWanted;
+			const detail = timeOf(booking.start_time) + (isCopied ? COPIED : '');
+			const { previous, previousDetail, note, hit } = compare(booking, value, situation, detail);
+			const notes = [note];
+			if (previous === value && previousDetail === detail) return { notes };
 
+			const isLive = isWanted && booking.status !== 'canceled';
+			const wasWanted = (previous?.length ?? 0) > Object.keys(ASPECTS).length * ASPECT_LENGTH;
 			let changes: string[] = [];
-			if (previous !== undefined) {
-				// A calendar must also hear that a visit has gone to another clinician or place.
-				const wasWanted = previous.length > Object.keys(ASPECTS).length * ASPECT_LENGTH;
-				if (isWanted || wasWanted) changes = differences(booking, previous, value);
-			} else if (isWanted && booking.status !== 'canceled') {
-				if (isNew(booking, situation)) changes = ['created'];
-				else if (includeExisting) changes = ['existing'];
+			// A calendar must also hear that a visit has gone to another clinician or place.
+			if (previous && (isWanted || wasWanted)) changes = differences(booking, previous, value);
+			else if (!previous && isLive && isNew(booking, situation)) changes = ['created'];
+
+			// A state from before the marks had copied all that it wanted.
+			const wasCopied = previousDetail?.endsWith(COPIED) ?? wasWanted;
+			const isMissing = isLive && isCopied && !wasCopied;
+			if (changes.length === 0 && !isMissing) {
+				return { notes, save: isWanted && hasBaseline && previous !== value ? 'now' : 'later' };
 			}
-			if (changes.length === 0) {
-				return { notes: [note], save: isWanted && hasBaseline ? 'now' : 'later' };
-			}
-			return { notes: [note], hits: [{ ...hit, details: { changes, passes_filters: isWanted } }] };
+			const details = detailsOf(
+				changes.length > 0 ? changes : ['existing'],
+				isWanted,
+				parseInt(previousDetail ?? ''),
+			);
+			// A visit that the copy lacks is news, whatever the settings were when it was booked.
+			const at = isMissing ? now : hit.at;
+			// Its last change may have been emitted with these very values.
+			const identity = previous === value ? [...hit.identity, 'existing'] : hit.identity;
+			return { notes, hits: [{ ...hit, at, identity, details }] };
 		},
 		example(record) {
-			const changes = [record.status === 'canceled' ? 'canceled' : 'created'];
-			const details = { changes, passes_filters: true };
+			const details = detailsOf([record.status === 'canceled' ? 'canceled' : 'created'], true);
 			return isVisit(record) ? { record, at: lastChangeOf(record), details } : undefined;
 		},
 	};
@@ -96,7 +123,11 @@ export const bookingChanged = triggerEvent({
 		}),
 	],
 	subscribe: (settings): Subscription<Booking> => ({
-		source: diary(...changedBookings(settings, { nearDaysBack: 1 }), allBookings(settings)),
+		source: diaryWithin(
+			settings,
+			...changedBookings(settings, { nearDaysBack: 1 }),
+			allBookings(settings),
+		),
 		rule: anyChange(settings.includeExisting),
 		matches: (booking) => passesBookingFilters(booking, settings),
 		simplify: simplifyBooking,

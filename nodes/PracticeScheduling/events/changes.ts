@@ -2,13 +2,27 @@ import { simplify } from '../../shared/fields/common';
 import type { Booking } from '../../shared/model/records/scheduling';
 import type { Subscription } from '../../shared/triggers/event';
 import { triggerEvent } from '../../shared/triggers/event';
-import { includeNew, isExcluded, isWanted, triggerOptions } from '../../shared/triggers/fields';
+import {
+	includeNew,
+	isExcluded,
+	isWanted,
+	startFrom,
+	triggerOptions,
+} from '../../shared/triggers/fields';
 import { changes } from '../../shared/triggers/rules/changes';
 import { happens } from '../../shared/triggers/rules/happens';
 import { timeOf } from '../../shared/triggers/time';
 import { londonTime, timestamp } from '../../shared/values/dates';
 import { simplifyBooking } from '../booking/simplify';
-import { allBookings, canceledRecalls, changedBookings, diary, untimedRecalls } from './diary';
+import { leaveOutDeceased, onlyLiving } from './deceased';
+import {
+	allBookings,
+	canceledRecalls,
+	changedBookings,
+	diary,
+	diaryWithin,
+	untimedRecalls,
+} from './diary';
 import {
 	bookingFilters,
 	cancellationFilters,
@@ -20,9 +34,14 @@ import {
 
 export const bookingCanceled = triggerEvent({
 	name: 'bookingCanceled',
-	fields: [simplify, bookingFilters(...cancellationFilters), triggerOptions(...rangeOptions)],
+	fields: [
+		simplify,
+		bookingFilters(...cancellationFilters),
+		triggerOptions(startFrom, ...rangeOptions),
+	],
 	subscribe: (settings): Subscription<Booking> => ({
-		source: diary(
+		source: diaryWithin(
+			settings,
 			...changedBookings(settings),
 			...(settings.includeRecalls ? [canceledRecalls] : []),
 		),
@@ -48,9 +67,9 @@ export const bookingCanceled = triggerEvent({
 
 export const bookingCreated = triggerEvent({
 	name: 'bookingCreated',
-	fields: [simplify, bookingFilters(), triggerOptions(...rangeOptions)],
+	fields: [simplify, bookingFilters(), triggerOptions(startFrom, ...rangeOptions)],
 	subscribe: (settings): Subscription<Booking> => ({
-		source: diary(...changedBookings(settings), untimedRecalls),
+		source: diaryWithin(settings, ...changedBookings(settings), untimedRecalls),
 		rule: happens(({ status, start_time, created_at }) =>
 			// A booking has no status until it has been created in full.
 			status ? { at: timeOf(created_at), isAwaited: !start_time, isFilteredOnce: true } : undefined,
@@ -65,7 +84,7 @@ export const bookingRescheduled = triggerEvent({
 	name: 'bookingRescheduled',
 	fields: [comparisonNotice, simplify, bookingFilters(), triggerOptions(...rangeOptions)],
 	subscribe: (settings): Subscription<Booking> => ({
-		source: diary(...changedBookings(settings), allBookings(settings)),
+		source: diaryWithin(settings, ...changedBookings(settings), allBookings(settings)),
 		rule: changes({
 			valueOf: ({ status, start_time }) =>
 				status && timeOf(start_time) ? timestamp(timeOf(start_time)) : undefined,
@@ -79,6 +98,8 @@ export const bookingRescheduled = triggerEvent({
 	}),
 });
 
+const LATER_STATUSES = ['arrived', 'canceled', 'did_not_attend', 'prepared'];
+
 export const bookingStatusChanged = triggerEvent({
 	name: 'bookingStatusChanged',
 	fields: [
@@ -86,18 +107,24 @@ export const bookingStatusChanged = triggerEvent({
 		comparisonNotice,
 		simplify,
 		bookingFilters(),
-		triggerOptions(includeNew, ...rangeOptions),
+		triggerOptions(includeNew, leaveOutDeceased, ...rangeOptions),
 	],
 	subscribe: ({ statuses, ...settings }): Subscription<Booking> => ({
 		// Arrivals and no-shows are marked after the start, and should be seen at the next poll too.
-		source: diary(...changedBookings(settings, { nearDaysBack: 1 }), allBookings(settings)),
+		source: diaryWithin(
+			settings,
+			...changedBookings(settings, { nearDaysBack: 1 }),
+			allBookings(settings),
+		),
 		rule: changes({
 			valueOf: ({ status }) => status || undefined,
 			firesFor: (status) => isWanted(status, statuses),
 			includeNew: settings.includeNew,
+			isPastStart: ({ status }) => isWanted(status, LATER_STATUSES),
 		}),
 		matches: (booking) => passesBookingFilters(booking, settings),
 		simplify: simplifyBooking,
+		lookUp: settings.leaveOutDeceased ? onlyLiving : undefined,
 		extras: ({ previous }) => ({ previous_status: previous }),
 	}),
 });

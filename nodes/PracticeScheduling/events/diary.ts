@@ -5,10 +5,10 @@ import { DAY_MS } from '../../shared/api/windows';
 import type { ParametersOf } from '../../shared/fields/valueTypes';
 import { API } from '../../shared/model/api';
 import type { Booking } from '../../shared/model/records/scheduling';
-import { bookingsStarting, changedSince } from '../../shared/triggers/feeds/bookings';
-import type { ListedPlan } from '../../shared/triggers/feeds/listed';
-import { listed } from '../../shared/triggers/feeds/listed';
-import type { Source } from '../../shared/triggers/feeds/source';
+import { bookingsStarting, changedSince, WINDOW_MS } from '../../shared/triggers/sources/bookings';
+import type { ListedPlan } from '../../shared/triggers/sources/listed';
+import { listed } from '../../shared/triggers/sources/listed';
+import type { Source } from '../../shared/triggers/sources/source';
 import { HOUR_MS, timeOf } from '../../shared/triggers/time';
 import type { rangeOptions } from './fields';
 
@@ -20,7 +20,6 @@ const FAR_MINUTES = 4;
 const DAILY_MINUTES = 24 * 60;
 /** How long ago a visit can have become due, and how long it can last, to count as at the edge. */
 const [JUST_DUE_MS, USUAL_VISIT_MS] = [HOUR_MS / 4, 2 * HOUR_MS];
-const WINDOW_MS = API.bookings.list.windowDays * DAY_MS;
 
 export function diary(...plans: Plan[]): Source<Booking> {
 	return listed(API.bookings.list, ...plans);
@@ -32,6 +31,15 @@ function rangeOf({ daysBack = 30, daysAhead = 365 }: Range): [back: number, ahea
 
 function startsBetween({ start_time }: Booking, first: number, last: number): boolean {
 	return !(timeOf(start_time) < first || timeOf(start_time) > last);
+}
+
+/** For the plans that keep to a range. */
+export function diaryWithin(range: Range, ...plans: Plan[]): Source<Booking> {
+	const [backMs, aheadMs] = rangeOf(range);
+	return {
+		...diary(...plans),
+		covers: (booking, at) => startsBetween(booking, at - backMs, at + aheadMs),
+	};
 }
 
 /** Whole windows counted from yesterday, the coming ones first. Triggers of any range share them. */
@@ -60,7 +68,7 @@ export function changedBookings(settings: Range, { nearDaysBack = 0 } = {}): Pla
 	return [
 		{
 			name: 'near',
-			urgency: 'live',
+			priority: 'live',
 			lists({ from, now }) {
 				const first = now - nearDaysBack * DAY_MS;
 				return bookingsStarting(first, first + WINDOW_MS, changedSince(from));
@@ -69,7 +77,7 @@ export function changedBookings(settings: Range, { nearDaysBack = 0 } = {}): Pla
 		},
 		{
 			name: 'far',
-			urgency: 'live',
+			priority: 'live',
 			everyMinutes: FAR_MINUTES,
 			startsRested: true,
 			lists: ({ from, now }) =>
@@ -85,7 +93,7 @@ export function allBookings(settings: Range, query?: IDataObject): Plan {
 	const reach = (now: number): [number, number] => [now - backMs, now + aheadMs + 2 * DAY_MS];
 	return {
 		name: 'all',
-		urgency: 'routine',
+		priority: 'routine',
 		everyMinutes: DAILY_MINUTES,
 		lists: ({ now }) => windowsAround(now, reach(now), query),
 		keeps: (booking, { now }) => startsBetween(booking, ...reach(now)),
@@ -99,7 +107,7 @@ export function recalls(status: string, query: IDataObject = {}): ListRequest<Bo
 
 export const canceledRecalls: Plan = {
 	name: 'recalls',
-	urgency: 'due',
+	priority: 'due',
 	everyMinutes: FAR_MINUTES,
 	lists: ({ from }) => [recalls('recall_canceled', changedSince(from))],
 };
@@ -107,7 +115,7 @@ export const canceledRecalls: Plan = {
 /** Once a recall has a time, nothing shows that it was one. So they are all noted beforehand. */
 export const untimedRecalls: Plan = {
 	name: 'untimed',
-	urgency: 'routine',
+	priority: 'routine',
 	everyMinutes: DAILY_MINUTES,
 	lists: () =>
 		['overdue_for_recall', 'awaiting_recall', 'recall_expired'].map((each) => recalls(each)),
@@ -116,7 +124,7 @@ export const untimedRecalls: Plan = {
 export function comingBookings(aheadMs: number): Plan {
 	return {
 		name: 'coming',
-		urgency: 'live',
+		priority: 'live',
 		lists: ({ now }) => bookingsStarting(now, now + aheadMs),
 		edge: (now) => [
 			...bookingsStarting(now + aheadMs - JUST_DUE_MS, now + aheadMs),
@@ -134,10 +142,10 @@ export function endedBookings(agoMs: number): Plan[] {
 	return [
 		{
 			name: 'visits',
-			urgency: 'live',
+			priority: 'live',
 			lists: lasting(1),
 			edge: (now) => bookingsStarting(now - agoMs - USUAL_VISIT_MS - JUST_DUE_MS, now - agoMs),
 		},
-		{ name: 'stays', urgency: 'routine', everyMinutes: 60, lists: lasting(28) },
+		{ name: 'stays', priority: 'routine', everyMinutes: 60, lists: lasting(28) },
 	];
 }

@@ -5,10 +5,11 @@ import { field, fields } from '../../shared/fields/field';
 import { clinicianId, locationId, serviceId } from '../../shared/fields/locators';
 import type { ParametersOf } from '../../shared/fields/valueTypes';
 import type { Booking } from '../../shared/model/records/scheduling';
+import { RECALL_STATUSES } from '../../shared/model/visits';
 import { isWanted } from '../../shared/triggers/fields';
 import { InvalidValue } from '../../shared/values/invalidValue';
 import { parseNumber, wholeNumberBetween } from '../../shared/values/numbers';
-import { bookingStatuses, cancellationReasons, RECALL_STATUSES } from '../booking/choices';
+import { bookingStatuses, cancellationReasons } from '../booking/choices';
 
 const MAX_HOURS = 720;
 
@@ -47,7 +48,7 @@ export const newStatuses = field({
 
 export const comparisonNotice = field({
 	displayName:
-		'Changes can only be found by comparing. The first reading takes a minute for every 1,500 visits, the coming ones first, and a change before it gets to a visit is lost. Several changes between two readings count as one. Polling each minute, expect a delay of up to 2 minutes for visits in the next 4 weeks, and up to 5 minutes for others. Switching the workflow off and on forgets changes not yet found.',
+		'Changes can only be found by comparing. The first reading takes a minute for every 1,500 visits, the coming ones first, and a change before it gets to a visit is lost. Several changes between two readings count as one. Polling each minute, expect a delay of up to 2 minutes for visits in the next 4 weeks, and up to 5 minutes for others.',
 	name: 'delayNotice',
 	type: 'notice',
 	default: '',

@@ -9,6 +9,7 @@ import type {
 } from 'n8n-workflow';
 import { NodeOperationError } from 'n8n-workflow';
 
+import { plainErrors } from '../api/plainErrors';
 import { shownWhen } from '../fields/field';
 import { methodsFor, propertiesByChoice } from '../fields/properties';
 import type { RunContext } from '../jobs/inputItem';
@@ -74,7 +75,7 @@ export function assemble(...resources: Resource[]): Assembly {
 
 	const properties = resources.flatMap(propertiesOf);
 	return {
-		properties,
+		properties: [...properties, plainErrors],
 		// Without `requestDefaults`, a node with pickers returns nothing as an AI tool.
 		routing: { requestDefaults: { json: true }, requestOperations: { pagination: routeItem } },
 		customOperations: Object.fromEntries(resources.map((each) => [each.name, writesOf(each)])),

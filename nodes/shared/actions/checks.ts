@@ -1,4 +1,6 @@
 import { Failure } from '../api/failure';
+import type { Field } from '../fields/field';
+import { childrenOf } from '../fields/field';
 import type { Endpoint } from '../model/endpoint';
 import { idNames } from '../model/endpoint';
 import { stringOf } from '../model/json';
@@ -32,13 +34,20 @@ export const checkNamesSomeone = checkHasOneOf<{ [Key in keyof Patient]?: unknow
 );
 
 /** An empty value changes nothing, so an update whose expressions all miss would pass for done. */
-export function checkChangesSomething(endpoint: Endpoint, values: object): void {
+export function checkChangesSomething(
+	{ endpoint, fields }: { endpoint: Endpoint; fields: Field[] },
+	values: object,
+): void {
 	if (endpoint.method !== 'PATCH') return;
 	const ids = idNames(endpoint);
 	if (Object.keys(values).some((key) => !ids.includes(key))) return;
+	const canClear = fields.flatMap(childrenOf).some(({ name }) => name === 'fieldsToClear');
+	const clearing = canClear
+		? " An empty value changes nothing: to erase one, choose it under 'Fields to Clear'."
+		: '';
 	throw new Failure(
 		'There is nothing to change',
-		"Add a field under 'Update Fields', and check that its expression finds the input's column.",
+		`Add a field under 'Update Fields', and check that its expression finds the input's column.${clearing}`,
 	);
 }
 

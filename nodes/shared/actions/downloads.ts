@@ -68,16 +68,21 @@ async function storeFile(
 	});
 }
 
-/** The record, with its file as binary data. */
-export async function withFile(call: Call<object>, record: FileRecord): Promise<Output> {
+/** Streams a record's file into n8n's storage. */
+export async function fetchFile(call: Call<object>, record: FileRecord): Promise<IBinaryData> {
 	const link = record.download_url || record.attachment_url;
 	if (!link) throw whyNoFile(record);
 
-	const file = await download(
+	return await download(
 		call.api,
 		link,
 		async (reply) => await storeFile(call.context, reply, fileNameOf(record, link, reply)),
 	);
+}
+
+/** The record, with its file as binary data. */
+export async function withFile(call: Call<object>, record: FileRecord): Promise<Output> {
+	const file = await fetchFile(call, record);
 	const field = call.settings.binaryPropertyName ?? outputBinaryField.default;
 	return { ...present(call, record), binary: { [field]: file } };
 }

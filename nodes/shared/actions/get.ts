@@ -13,7 +13,7 @@ import { operation } from './operation';
 
 const DEFAULT_LIMIT = 50;
 /** n8n's routing engine passes one input item's records as arguments, and overflows just above this. */
-const MAX_RECORDS = 120_000;
+export const MAX_RECORDS = 120_000;
 
 function tooManyRecords(): Failure {
 	return new Failure(

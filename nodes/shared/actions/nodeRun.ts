@@ -17,6 +17,7 @@ import type { InputItem, RunContext } from '../jobs/inputItem';
 import { keyedRow } from '../jobs/once/keyedRow';
 import type { WriteLedger } from '../jobs/once/ledger';
 import { checkEngineCanWrite, freshWrite, openLedger } from '../jobs/once/ledger';
+import { isToolType } from '../jobs/once/n8nInternals';
 import { inspectFiles } from '../jobs/uploads';
 import { idNames } from '../model/endpoint';
 import { recordOf, stringOf } from '../model/json';
@@ -24,6 +25,7 @@ import { concealError } from '../testRuns/contacts';
 import { TestRunClient } from '../testRuns/unstored';
 import { testRunOf } from '../testRuns/verdict';
 import { checkChangesSomething } from './checks';
+import { withoutFileLinks } from './fileLinks';
 import type { Operation } from './operation';
 import { checkHasNoStandIn, NodeInTestRun } from './testRun';
 
@@ -100,7 +102,7 @@ export class NodeRun {
 		const isKept = this.isWrite && !settings.dryRun && !operation.runAll;
 		const write = isKept ? await this.ledger.open(item.index, intent) : freshWrite(intent);
 
-		checkChangesSomething(endpoint, values);
+		checkChangesSomething(operation, values);
 		operation.check?.(values, settings, write.mayBeStored);
 		const { ledger } = this;
 		const call = { context, operation, item, api, ledger, write, ids, values, settings, fileBytes };
@@ -113,7 +115,8 @@ export class NodeRun {
 		const items = await running.catch((error: Error) => {
 			throw this.inTestRun ? concealError(error) : error;
 		});
-		return (await this.inTestRun?.output(items)) ?? items;
+		const shown = (await this.inTestRun?.output(items)) ?? items;
+		return isToolType(this.node.type) ? withoutFileLinks(this.operation.endpoint, shown) : shown;
 	}
 
 	/** Applies the Batching setting, which n8n itself applies only in its routing engine. */

@@ -3,7 +3,7 @@ import type { IDataObject, INodeExecutionData, INodePropertyRouting } from 'n8n-
 import type { Field } from '../fields/field';
 import { withOutputChoice } from '../fields/output';
 import type { SettingsOf, ValuesOf } from '../fields/valueTypes';
-import type { Call, CalledOperation, CallOf, Progress } from '../jobs/call';
+import type { Call, CalledOperation, CallOf, Outcome, Progress } from '../jobs/call';
 import type { Endpoint } from '../model/endpoint';
 
 /** What every kind of operation declares. `R` is the record that it outputs. */
@@ -21,14 +21,19 @@ export interface Declaration<F extends Field[], R> {
 	simplify?: (record: R) => IDataObject;
 }
 
+/** Turns a call's outcomes into n8n's items, or throws the failure that stops the workflow. */
+export type ItemsOf = (call: Call, outcomes: Outcome[]) => INodeExecutionData[];
+
 /** An operation as shared code sees it, whatever its fields and its record. */
 export interface Operation extends CalledOperation {
 	check?(values: IDataObject, settings: IDataObject, mayBeStored: boolean): void;
+	/** Is shown all the items before the first is run, where what one does depends on the others. */
+	beforeItems?(calls: Call[]): void;
 	run(call: Call): Promise<Progress[]>;
 	/** Sends many items in one request, and gives one outcome for each. */
 	runTogether?(calls: Call[]): Promise<Progress[]>;
 	/** Takes all the items as one input, and makes its own output. */
-	runAll?(calls: Call[]): Promise<INodeExecutionData[]>;
+	runAll?(calls: Call[], itemsOf: ItemsOf): Promise<INodeExecutionData[]>;
 }
 
 /** Kept out of the node's description, which n8n copies and sends to the editor. */
@@ -38,6 +43,7 @@ const operations = new WeakMap<INodePropertyRouting, Operation>();
 export function operation<const F extends Field[], R>(
 	declared: Declaration<F, R> & {
 		endpoint: Endpoint;
+		beforeItems?: (calls: Array<CallOf<NoInfer<F>>>) => void;
 		run: (call: CallOf<NoInfer<F>>) => Promise<Progress[]>;
 		runTogether?: Operation['runTogether'];
 		runAll?: Operation['runAll'];

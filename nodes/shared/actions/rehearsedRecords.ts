@@ -13,6 +13,7 @@ import { contactNumber } from '../model/people';
 import { asSent } from '../model/shape';
 import { keepUnstored } from '../testRuns/unstored';
 import type { TestRun } from '../testRuns/verdict';
+import { testRunOf } from '../testRuns/verdict';
 
 // In a test run, the nodes after a write expect its record and not only its request.
 
@@ -99,6 +100,19 @@ function created({ operation }: Call, fields: IDataObject): IDataObject {
 	return Object.assign(record, { remote_file_import_batch_id: batch.id });
 }
 
+/** A record as an update or a cancellation would leave it. The rest of a test run reads it so. */
+export async function recordAsChanged(
+	call: Call,
+	stored: IDataObject,
+	body: IDataObject,
+): Promise<IDataObject> {
+	const id = call.ids[idNames(call.operation.endpoint).at(-1) ?? ''] ?? '';
+	const changes = await changesTo(stored, call, body);
+	const testRun = await testRunOf(call.context);
+	testRun?.changes.set(id, { ...testRun.changes.get(id), ...changes });
+	return { ...stored, ...changes };
+}
+
 async function recordAfter(testRun: TestRun, call: Call, body: IDataObject): Promise<IDataObject> {
 	const { ids, operation } = call;
 	const { update, cancel } = resourceOf(operation.endpoint);
@@ -107,11 +121,8 @@ async function recordAfter(testRun: TestRun, call: Call, body: IDataObject): Pro
 	}
 	const key = idNames(operation.endpoint).at(-1) ?? '';
 	const id = ids[key] ?? '';
-	const earlier = testRun.changes.get(id);
-	const stored = { ...(await related(call, key, id)), ...earlier };
-	const changes = await changesTo(stored, call, body);
-	testRun.changes.set(id, { ...earlier, ...changes });
-	return { ...stored, ...changes };
+	const stored = { ...(await related(call, key, id)), ...testRun.changes.get(id) };
+	return await recordAsChanged(call, stored, body);
 }
 
 /** A dry run's item, with what the real write would have output as far as that can be known. */

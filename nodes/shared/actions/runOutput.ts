@@ -2,10 +2,12 @@ import type { INodeExecutionData } from 'n8n-workflow';
 
 import { Failure } from '../api/failure';
 import { nodeError } from '../api/nodeError';
+import { hasPlainErrors, plainText } from '../api/plainErrors';
 import { withLabels } from '../fields/labels';
 import type { Call, Outcome } from '../jobs/call';
 import type { InputItem } from '../jobs/inputItem';
 import type { NodeRun } from './nodeRun';
+import { outputsFailures } from './onError';
 
 export interface ItemResult {
 	item: InputItem;
@@ -13,6 +15,18 @@ export interface ItemResult {
 	call?: Call;
 	outcomes: Outcome[];
 }
+
+/** What a reader must know before sending a failed item again. */
+const STATES_OF_WRITE = {
+	written: {
+		full: 'The write itself went through, so do not send this item again.',
+		plain: 'It was stored all the same, so do not send it again.',
+	},
+	unconfirmed: {
+		full: 'This item is unconfirmed: the API may have stored it, so check before sending it in a new run.',
+		plain: 'It may have been stored, so check before you try again.',
+	},
+};
 
 function countOf(written: number): string {
 	return written === 1 ? '1 item was written' : `${written} items were written`;
@@ -78,7 +92,7 @@ export class RunOutput {
 			failure instanceof Failure ? [{ item, failure }] : [],
 		);
 		const [first, ...others] = bad;
-		if (!first || this.run.context.continueOnFail()) return;
+		if (!first || outputsFailures(this.run.context)) return;
 
 		this.written = prepared.filter(isWritten).length;
 		const description = first.failure.description + otherProblems(others);
@@ -91,14 +105,18 @@ export class RunOutput {
 		together: ItemResult[],
 	): INodeExecutionData {
 		const { context, node, isWrite } = this.run;
-		const description = [this.stateOfWrite(failure, call), failure.description].join(' ').trim();
+		const state = this.stateOfWrite(failure, call);
+		const description = [state?.full, failure.description].join(' ').trim();
 		const place = `item ${item.index + 1}`;
 
-		if (context.continueOnFail() && failure.kind !== 'canceled') {
+		if (outputsFailures(context) && failure.kind !== 'canceled') {
 			// Any key beside `error` sends the item to the success output on n8n 1.x, or overwrites
 			// one of the input's own on the error output.
 			const message = `${failure.message} (${place})`;
-			return { json: { error: failure.with({ message, description }).fullText } };
+			const error = hasPlainErrors(node)
+				? [plainText(failure), state?.plain].join(' ').trim()
+				: failure.with({ message, description }).fullText;
+			return { json: { error } };
 		}
 		const progress = isWrite ? `; ${countOf(this.written)}` : '';
 		const stop = failure.with({
@@ -108,11 +126,11 @@ export class RunOutput {
 		throw nodeError(node, stop, item.index);
 	}
 
-	private stateOfWrite(failure: Failure, call: Call | undefined): string {
-		if (call?.write.state === 'written') {
-			return 'The write itself went through, so do not send this item again.';
-		}
-		if (!this.run.isWrite || !failure.outcomeUnknown) return '';
-		return 'This item is unconfirmed: the API may have stored it, so check before sending it in a new run.';
+	private stateOfWrite(
+		failure: Failure,
+		call: Call | undefined,
+	): { full: string; plain: string } | undefined {
+		if (call?.write.state === 'written') return STATES_OF_WRITE.written;
+		return this.run.isWrite && failure.outcomeUnknown ? STATES_OF_WRITE.unconfirmed : undefined;
 	}
 }

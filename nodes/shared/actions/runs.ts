@@ -9,6 +9,8 @@ import type { InputItem } from '../jobs/inputItem';
 import { allItems, singleItem } from '../jobs/inputItem';
 import { expectSummary } from '../jobs/summary';
 import type { NodeRun } from './nodeRun';
+import { outputsFailures } from './onError';
+import type { ItemsOf } from './operation';
 import type { ItemResult } from './runOutput';
 import { RunOutput } from './runOutput';
 
@@ -36,7 +38,7 @@ function isEnded(progress: ItemProgress): progress is ItemResult {
 
 function stopsRun({ context }: NodeRun, { outcomes }: ItemProgress): boolean {
 	return outcomes.some(
-		(each) => each instanceof Failure && (each.kind === 'canceled' || !context.continueOnFail()),
+		(each) => each instanceof Failure && (each.kind === 'canceled' || !outputsFailures(context)),
 	);
 }
 
@@ -105,12 +107,15 @@ async function runAll(run: NodeRun, items: InputItem[]): Promise<INodeExecutionD
 	const prepared = await prepareAll(run, items, output);
 	const failed = output.items(prepared.filter(({ call }) => !call));
 	const calls = prepared.flatMap(({ call }) => call ?? []);
-	return failed.concat((await run.operation.runAll?.(calls)) ?? []);
+	const itemsOf: ItemsOf = (call, outcomes) => output.items([{ item: call.item, call, outcomes }]);
+	return failed.concat((await run.operation.runAll?.(calls, itemsOf)) ?? []);
 }
 
 async function runOneByOne(run: NodeRun, items: InputItem[]): Promise<INodeExecutionData[]> {
 	const output = new RunOutput(run);
-	const prepared = run.context.continueOnFail() ? [] : await prepareAll(run, items, output);
+	const isLazy = outputsFailures(run.context) && !run.operation.beforeItems;
+	const prepared = isLazy ? [] : await prepareAll(run, items, output);
+	run.operation.beforeItems?.(prepared.flatMap(({ call }) => call ?? []));
 	async function* requests(): AsyncIterable<ItemProgress[]> {
 		for (const item of items) {
 			await run.pauseBetweenBatches(item);

@@ -27,6 +27,8 @@ export interface FailureDetails {
 	isReplay?: boolean;
 	/** Where a bug happened. */
 	bugStack?: string;
+	/** The whole text for staff and callers, where the message alone does not suit them. */
+	plain?: string;
 }
 
 /**
@@ -42,6 +44,7 @@ export class Failure extends Error {
 	readonly outcomeUnknown: boolean;
 	readonly isReplay?: boolean;
 	readonly bugStack?: string;
+	readonly plain?: string;
 
 	constructor(
 		message: string,
@@ -57,6 +60,7 @@ export class Failure extends Error {
 		this.outcomeUnknown = details.outcomeUnknown ?? false;
 		this.isReplay = details.isReplay;
 		this.bugStack = details.bugStack;
+		this.plain = details.plain;
 	}
 
 	/** Both parts, for the places where n8n shows a single text. */
@@ -66,7 +70,8 @@ export class Failure extends Error {
 
 	with(changes: FailureDetails & { message?: string; description?: string }): Failure {
 		const { message = this.message, description = this.description } = changes;
-		return new Failure(message, description, { ...this, ...changes });
+		const plain = message === this.message ? this.plain : undefined;
+		return new Failure(message, description, { ...this, plain, ...changes });
 	}
 }
 

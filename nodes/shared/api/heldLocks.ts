@@ -11,6 +11,7 @@ export function refuseWithoutLock(error: Error): never {
 	throw new Failure(
 		`This was not sent, because n8n's Redis is out of reach: ${error.message}`,
 		`${WHY} Try again when Redis is back.`,
+		{ code: 'lock_out_of_reach' },
 	);
 }
 

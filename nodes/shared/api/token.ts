@@ -2,8 +2,7 @@ import { API } from '../model/api';
 import type { Endpoint } from '../model/endpoint';
 import type { Account } from './account';
 import { failureFromReply, isSuccess, notThisApi, withRequestId } from './errors';
-import type { Failure } from './failure';
-import { toFailure } from './failure';
+import { Failure, toFailure } from './failure';
 import type { HttpReply, HttpRequest } from './http';
 import { exchange, jsonOf } from './http';
 import { explain } from './problems';
@@ -13,23 +12,39 @@ interface Grant {
 	token: Promise<string>;
 	/** Set once the token has arrived. */
 	value?: string;
+	/** Where its reply named them. */
+	scopes?: string[];
+	askedAt: number;
 	expiresAt: number;
 }
 
 export const TOKEN_TIMEOUT_MS = 30_000;
 const DEFAULT_LIFETIME_S = 3600;
 const RENEW_EARLY_MS = 60_000;
+/** The API gives ten tokens a minute. */
+const RECENT_MS = 10_000;
 
 /** By fingerprint, so an edited credential never acts with the previous clinic's token. */
 const grants = new Map<string, Grant>();
 
-function tokenFailure(reply: HttpReply, secrets: string[]): Failure {
+const NO_PATH = 'It is usually the address alone, with no path after it.';
+
+function tokenFailure(reply: HttpReply, baseUrl: string, secrets: string[]): Failure {
+	// No record has been asked for yet, so it is the address that was not found.
+	if (reply.status === 404 || reply.status === 405)
+		return new Failure(
+			`There is no API at the credential's base URL (HTTP ${reply.status})`,
+			withRequestId(`Check the base URL. ${NO_PATH}`, reply),
+			{ kind: 'malformed' },
+		);
 	const failure = failureFromReply(reply, { secrets });
 	if (failure.status === 401) {
+		// Below the API's own path, a wrong address is asked for a token before it is looked for.
+		const ofPath = new URL(baseUrl).pathname === '/' ? '' : `First check the base URL. ${NO_PATH} `;
 		return failure.with({
 			message: 'The API did not accept the client ID and secret',
 			description: withRequestId(
-				'Copy both again from your developer project, and check that the client has not been revoked.',
+				`${ofPath}Copy both again from your developer project, and check that the client has not been revoked.`,
 				reply,
 			),
 		});
@@ -76,13 +91,13 @@ async function postForm(
 		signal,
 	);
 	if (isSuccess(reply)) return reply;
-	throw tokenFailure(reply, fields.token ? [clientSecret, fields.token] : [clientSecret]);
+	throw tokenFailure(reply, baseUrl, fields.token ? [clientSecret, fields.token] : [clientSecret]);
 }
 
 async function requestToken(
 	http: HttpRequest,
 	account: Account,
-): Promise<{ value: string; lifetimeMs: number }> {
+): Promise<{ value: string; lifetimeMs: number; scopes?: string[] }> {
 	const reply = await postForm(http, account, API.token.create, {
 		grant_type: 'client_credentials',
 		...(account.scope && { scope: account.scope }),
@@ -90,17 +105,20 @@ async function requestToken(
 	const body = API.token.create.reply(jsonOf(reply));
 	const value = body?.access_token;
 	if (!value) throw notThisApi(reply, 'holds no access token');
-	return { value, lifetimeMs: (Number(body?.expires_in) || DEFAULT_LIFETIME_S) * 1000 };
+	const lifetimeMs = (Number(body?.expires_in) || DEFAULT_LIFETIME_S) * 1000;
+	return { value, lifetimeMs, scopes: body?.scope?.split(/[\s,]+/) };
 }
 
 function startGrant(http: HttpRequest, account: Account): Grant {
 	noteSecrets(account.fingerprint, account.clientSecret);
 	const grant: Grant = {
+		askedAt: Date.now(),
 		expiresAt: Infinity,
 		token: requestToken(http, account).then(
-			({ value, lifetimeMs }) => {
+			({ value, lifetimeMs, scopes }) => {
 				noteSecrets(account.fingerprint, account.clientSecret, value);
 				grant.value = value;
+				grant.scopes = scopes;
 				grant.expiresAt = Date.now() + lifetimeMs - Math.min(RENEW_EARLY_MS, lifetimeMs / 2);
 				return value;
 			},
@@ -128,6 +146,17 @@ export async function accessToken(http: HttpRequest, account: Account): Promise<
 /** Forgets a token that no longer works, unless another caller has replaced it already. */
 export function discardToken({ fingerprint }: Account, token: string): void {
 	if (grants.get(fingerprint)?.value === token) grants.delete(fingerprint);
+}
+
+/** Those of the token in use, if there is one and the API named them. */
+export function scopesOfToken({ fingerprint }: Account): string[] | undefined {
+	return grants.get(fingerprint)?.scopes;
+}
+
+/** A token keeps the scopes that its client had then, so only a new one has any that were added. */
+export function discardUnlessRecent({ fingerprint }: Account): void {
+	const grant = grants.get(fingerprint);
+	if (grant?.value && Date.now() - grant.askedAt > RECENT_MS) grants.delete(fingerprint);
 }
 
 export async function revokeToken(

@@ -56,6 +56,12 @@ function hostConfig(): GlobalConfig {
 	return hostService('@n8n/config', 'GlobalConfig') as GlobalConfig;
 }
 
+/** n8n starts from a script in its `bin` folder. */
+export function hostVersion(): string | undefined {
+	const { name, version } = ifKnown(() => hostModule('../package.json')) ?? {};
+	return name === 'n8n' && typeof version === 'string' ? version : undefined;
+}
+
 export function isQueueMode(): boolean {
 	// eslint-disable-next-line @n8n/community-nodes/no-restricted-globals -- an n8n that hides its settings must not pass for a single process
 	return (ifKnown(() => hostConfig().executions.mode) ?? process.env.EXECUTIONS_MODE) === 'queue';

@@ -1,6 +1,6 @@
 import { parseDateOfBirth } from '../values/birthDates';
 import { parseCountry } from '../values/countries';
-import { parseDialCountry, parsePhone } from '../values/phones';
+import { parseDialCountry, parsePhone, parsePhoneOfResident } from '../values/phones';
 import { isBlank, parseEmail } from '../values/text';
 import { clearable, fields } from './field';
 
@@ -23,10 +23,10 @@ function dialCountry(value: unknown): string | undefined {
 function phoneWire<Key extends PhoneKey>(key: Key): PhoneWire<Key | `${Key}_country_dial_code`> {
 	return {
 		expand: (value, siblings) => {
-			const { national, country } = parsePhone(
-				value,
-				dialCountry(siblings[`${key}CountryDialCode`]),
-			);
+			const own = dialCountry(siblings[`${key}CountryDialCode`]);
+			const { national, country } = own
+				? parsePhone(value, own)
+				: parsePhoneOfResident(value, dialCountry(siblings.countryCode));
 			return { [key]: national, [`${key}_country_dial_code`]: country } as never;
 		},
 	};

@@ -22,12 +22,18 @@ export interface Wire {
 	identifies?: true;
 	/** It is optional, but once added it must have a value, since leaving it out would go unnoticed. */
 	neverBlank?: true;
+	/** A blank name counts as no value, since the operation's own check knows when it needs one. */
+	mayHaveNoName?: true;
 	/** A blank counts as its default, since leaving it out would not be the safe choice. */
 	blankIsDefault?: true;
 	/** The API reads it as HTML, or may do. */
 	html?: true | 'perhaps';
 	/** An update may set it to null. */
 	clearable?: true;
+	/** Added to the advice when its value is refused. */
+	advice?: string;
+	/** The Find operation, such as "Lead > Find", that may have left it empty. */
+	foundBy?: string;
 	/** What to do if the API does not know the field. */
 	ifRefused?: string;
 	/** By default the grade of its operation. */

@@ -54,6 +54,7 @@ export const patientId = field({
 	...pickedFrom(patients, {
 		hint: 'Search by a whole first or last name, email, phone number or date of birth',
 	}),
+	wire: { foundBy: 'Patient > Find' },
 });
 
 export const bookingId = field({
@@ -65,6 +66,7 @@ export const bookingId = field({
 	...pickedFrom(bookings, {
 		hint: "Lists the next 30 days. Type a patient's whole name for their other visits and recalls.",
 	}),
+	wire: { foundBy: 'Booking > Find' },
 });
 
 export const clinicianId = field({

@@ -9,7 +9,7 @@ import { isRecord, recordOf } from '../model/json';
 import type { Choice } from '../values/choices';
 import { parseBoolean, parseChoice, parseKnownChoice } from '../values/choices';
 import { parseInstant } from '../values/dates';
-import { parseId } from '../values/ids';
+import { parseId, parseListedId } from '../values/ids';
 import { InvalidValue } from '../values/invalidValue';
 import { parseName } from '../values/names';
 import { parseNumber } from '../values/numbers';
@@ -75,7 +75,7 @@ function parseByType(field: Field, value: unknown): unknown {
 		case 'dateTime':
 			return parseInstant(value);
 		case 'resourceLocator':
-			return parseId(value);
+			return field.picker ? parseListedId(value) : parseId(value);
 		case 'options':
 			return choose(value);
 		case 'multiOptions':
@@ -107,22 +107,26 @@ function store(target: Target, field: Field, value: unknown, { siblings }: Place
 }
 
 function checkMayBeBlank(field: Field, { isFilter }: Place): void {
+	const foundBy = field.wire?.foundBy;
+	const ifFound = foundBy
+		? ` If it comes from ${foundBy}, that found no single match: switch on its 'Fail Unless Found', or pass on only the items whose match is "found".`
+		: '';
 	if (field.wire?.identifies || (isFilter && field.type === 'resourceLocator')) {
 		throw new InvalidValue(
 			'is empty, and without it the result would cover everyone',
-			'Give it a value, or remove the filter.',
+			`Give it a value, or remove the filter.${ifFound}`,
 		);
 	}
-	if (field.required) throw new InvalidValue('is empty', 'Give it a value.');
+	if (field.required) throw new InvalidValue('is empty', `Give it a value.${ifFound}`);
 	if (field.wire?.neverBlank) {
-		throw new InvalidValue('is empty', 'Give it a value, or remove it from the node.');
+		throw new InvalidValue('is empty', `Give it a value, or remove it from the node.${ifFound}`);
 	}
 }
 
-function named(error: unknown, { displayName, type }: Field, { where }: Place): unknown {
+function named(error: unknown, { displayName, type, wire }: Field, { where }: Place): unknown {
 	if (!(error instanceof InvalidValue)) return error;
-	const advice = type === 'dateTime' ? error.dateBoxAdvice : error.advice;
-	return new Failure(`'${displayName}'${where} ${error.message}`, advice);
+	const advice = [type === 'dateTime' ? error.dateBoxAdvice : error.advice, wire?.advice];
+	return new Failure(`'${displayName}'${where} ${error.message}`, advice.filter(Boolean).join(' '));
 }
 
 /** A blank name is refused even in an optional field: it comes from a cell that was not filled. */
@@ -148,6 +152,7 @@ function readValue(target: Target, field: Field, raw: unknown, place: Place): vo
 	const isLocator = field.type === 'resourceLocator' && isRecord(raw) && 'mode' in raw;
 	const value = isLocator ? raw.value : raw;
 	const byName = isLocator && raw.mode === 'name' && field.picker?.byName;
+	if (isBlank(value) && field.wire?.mayHaveNoName) return;
 	try {
 		if (byName) noteName(target, field, byName, value, place);
 		else if (!isBlank(value)) store(target, field, value, place);

@@ -92,7 +92,8 @@ async function sendTogether<C extends Call<object>>(
 	const items = await settle(async () => await Promise.all(bodies));
 	if (items instanceof Failure) return refusedRequest(calls, items);
 
-	const isFirstKnownTry = first.write.request === undefined;
+	const mayBeRegrouped =
+		first.write.request === undefined ? calls.length > 1 : !first.write.keepsItsRequest;
 	calls.forEach(({ write }) => write.follow(first.write));
 	const { api, write } = first;
 	const batch = { endpoint, write, body: { items }, isBatch: true };
@@ -100,7 +101,7 @@ async function sendTogether<C extends Call<object>>(
 		async () => await send(api, { ...batch, locks: calls.flatMap((call) => locks?.(call) ?? []) }),
 	);
 	if (response instanceof Failure) {
-		const isRegrouped = isKeyReused(response) && isFirstKnownTry && calls.length > 1;
+		const isRegrouped = isKeyReused(response) && mayBeRegrouped;
 		// Left unconfirmed, they would pass for written when the next try meets the same answer.
 		if (isRegrouped) calls.forEach(({ write }) => write.reject());
 		return refusedRequest(calls, isRegrouped ? regrouped() : response);

@@ -81,6 +81,8 @@ export interface Call<Values = IDataObject, Settings = unknown> {
 	api: ApiClient;
 	ledger: WriteLedger;
 	write: ItemWrite;
+	/** Which of its item's writes it is, where the item has several. */
+	part?: string;
 
 	ids: PathIds;
 	/** What goes into the path, and into the body or the query. */

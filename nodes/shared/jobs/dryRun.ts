@@ -1,5 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { checkHasScope } from '../api/scopes';
 import { BinaryReference } from '../fields/files';
 import { pathTo } from '../model/endpoint';
 import type { Call, Output } from './call';
@@ -13,6 +14,7 @@ function withoutFiles(_: string, value: unknown): unknown {
 export async function unsent(call: Call<object>, body?: IDataObject): Promise<Output> {
 	const { operation, ids } = call;
 	const { endpoint } = operation;
+	await checkHasScope(call.api, endpoint);
 	return {
 		json: {
 			dry_run: true,

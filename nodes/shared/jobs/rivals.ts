@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { ApiClient, ApiResponse } from '../api/client';
 import { clinicName } from '../api/clinic';
 import { Failure } from '../api/failure';
+import { perRun } from '../api/perRun';
 import { orElse } from '../coordination/coordination';
 import { recordOf, stringOf } from '../model/json';
 import { isKeyReused } from './once/itemWrite';
@@ -21,14 +22,7 @@ const KEPT_MS = 60 * 60_000;
 const UNCONFIRMED = 'unconfirmed';
 const NOT_STORED = 'not stored';
 
-/** A client lasts for one node run. */
-const runIds = new WeakMap<ApiClient, string>();
-
-function runIdOf(api: ApiClient): string {
-	const id = runIds.get(api) ?? randomUUID();
-	runIds.set(api, id);
-	return id;
-}
+const runIdOf = perRun((): string => randomUUID());
 
 async function topicOf(api: ApiClient, lock: string): Promise<string> {
 	return `${await clinicName(api)} written ${lock}`;

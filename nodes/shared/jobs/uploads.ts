@@ -39,12 +39,14 @@ export async function inspectFiles(
 			throw new Failure(
 				`The file in '${propertyName}' is empty`,
 				'Check the node that provides it.',
+				{ plain: 'The file is empty.' },
 			);
 		}
 		if (size > MAX_FILE_BYTES) {
 			throw new Failure(
 				`The file in '${propertyName}' is larger than the 7 MB that the API takes`,
 				"Make it smaller, or set 'File Source' to URL.",
+				{ plain: 'The file is larger than the 7 MB that the practice software takes.' },
 			);
 		}
 		holder.filename ??= binary.fileName ?? `${propertyName}.${binary.fileExtension ?? 'bin'}`;

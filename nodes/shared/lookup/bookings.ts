@@ -1,7 +1,7 @@
 import type { INodeListSearchItems } from 'n8n-workflow';
 
 import type { ListRequest } from '../api/pages';
-import { DAY_MS, timeWindows } from '../api/windows';
+import { DAY_MS, startWindows, windowMs } from '../api/windows';
 import { API } from '../model/api';
 import { nameOf } from '../model/people';
 import type { Booking } from '../model/records/scheduling';
@@ -22,9 +22,7 @@ function inDays(days: number): string {
 
 function ofPatient(patient_id: string): Array<ListRequest<Booking>> {
 	const { windowDaysForPatient } = endpoint;
-	const visits = timeWindows(inDays(-YEAR_DAYS), inDays(YEAR_DAYS + 1), windowDaysForPatient).map(
-		([start_time_from, start_time_to]) => ({ start_time_from, start_time_to }),
-	);
+	const visits = startWindows(inDays(-YEAR_DAYS), inDays(YEAR_DAYS + 1), windowDaysForPatient);
 	return [...visits, ...OPEN_RECALLS.map((status) => ({ status }))].map((query) => ({
 		endpoint,
 		query: { ...query, patient_id },
@@ -32,7 +30,8 @@ function ofPatient(patient_id: string): Array<ListRequest<Booking>> {
 }
 
 function ofEveryone(): Array<ListRequest<Booking>> {
-	const query = { start_time_from: inDays(0), start_time_to: inDays(endpoint.windowDays) };
+	const start_time_to = timestamp(Date.parse(inDays(0)) + windowMs(endpoint.windowDays));
+	const query = { start_time_from: inDays(0), start_time_to };
 	return [{ endpoint, query }];
 }
 
@@ -41,11 +40,16 @@ function daysAway({ start_time, recall_due_date }: Booking): number {
 }
 
 function entries(booking: Booking, search: Search): INodeListSearchItems[] {
-	const { start_time, recall_due_date, patient, service, status } = booking;
+	const { start_time, recall_due_date, patient, clinician, service, status } = booking;
 	// The API refuses to cancel a booking twice.
 	if (search.typed('operation') === 'cancel' && CANCELED.includes(status ?? '')) return [];
 	const when = londonTime(start_time) ?? (recall_due_date && `Recall due ${recall_due_date}`);
-	return [entry(booking, when, nameOf(patient), nameOf(service), status)];
+	// The editor cuts a long label short, so what could make it the wrong choice comes first.
+	const state =
+		status !== 'confirmed' &&
+		status !== 'awaiting_recall' &&
+		status?.replaceAll('_', ' ').toUpperCase();
+	return [entry(booking, state, when, nameOf(patient), nameOf(clinician), nameOf(service))];
 }
 
 export const bookings = picker('searchBookings', {

@@ -11,7 +11,7 @@ import { CONTACTS, detailsGiven, NUMBERS } from '../verdicts/patientDetails';
 import { PatientIndex } from '../verdicts/patientIndex';
 import type { PatientMatch, Proof } from '../verdicts/patientMatch';
 import { matchAmong } from '../verdicts/patientMatch';
-import { firstSearches, furtherSearches } from './patientSearches';
+import { contactSearches, firstSearches, furtherSearches } from './patientSearches';
 import { PatientSweep } from './patientSweep';
 
 /**
@@ -82,7 +82,8 @@ export class PatientFinder {
 		await this.search(further);
 		const hasOnlyNumber =
 			first.length + further.length === 0 && NUMBERS.some((number) => details[number]);
-		await this.sweep.finishWithin(hasOnlyNumber ? Infinity : MAX_PAGES_TO_BE_SURE);
+		const isSwept = await this.sweep.finishWithin(hasOnlyNumber ? Infinity : MAX_PAGES_TO_BE_SURE);
+		if (!isSwept) await this.search(contactSearches(details));
 		return this.matchKnown(details, isProof, rehearsed);
 	}
 
@@ -121,13 +122,15 @@ export class PatientFinder {
 		return matchAmong(candidates, details, isProof);
 	}
 
-	/** Whether a second number counts is the API's to say, or the number of rows would decide. */
+	/** The API's answer comes first, however many rows there are. It may leave out second numbers. */
 	private async matchPhone(details: PatientDetails, isSwept: boolean): Promise<PatientMatch> {
 		const isMain = ({ phone_number }: Patient): boolean =>
 			storedE164(phone_number) === details.phoneNumber;
 		if (isSwept && this.known.candidatesFor(details).every(isMain)) return this.matchKnown(details);
 		const [listed = []] = await this.search(firstSearches(details));
-		return matchAmong(listed, details);
+		if (listed.length > 0) return matchAmong(listed, details);
+		const hasEveryone = isSwept || (await this.sweep.finishWithin(MAX_PAGES_TO_BE_SURE));
+		return hasEveryone ? this.matchKnown(details) : { same: [], similar: [] };
 	}
 
 	private async search(queries: IDataObject[]): Promise<Patient[][]> {

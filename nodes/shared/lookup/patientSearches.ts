@@ -19,6 +19,11 @@ export function firstSearches({
 	return email ? [{ email }] : [phoneNumber].flat().map((phone_number) => ({ phone_number }));
 }
 
+/** For a namesake at the same address whose name is stored in a spelling that cannot be guessed. */
+export function contactSearches({ email, phoneNumber }: PatientDetails): IDataObject[] {
+	return [...firstSearches({ email }), ...firstSearches({ phoneNumber })];
+}
+
 /** One name at a time, so that the other may be half typed or lack its accents. */
 export function nameSearches(fullName: string): IDataObject[] {
 	const [family = '', given] = fullName.split(', ');

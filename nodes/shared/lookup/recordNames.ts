@@ -1,6 +1,7 @@
 import type { Sender } from '../api/client';
 import { Failure, settle } from '../api/failure';
 import { readLists, readPage } from '../api/pages';
+import { perRun } from '../api/perRun';
 import { API } from '../model/api';
 import type { Endpoint, ListEndpoint, PathIds } from '../model/endpoint';
 import { idNames, pathTo } from '../model/endpoint';
@@ -206,11 +207,5 @@ export class RecordNames {
 	}
 }
 
-/** A client lasts for one node run, so the run's items share what is read. */
-const byClient = new WeakMap<Sender, RecordNames>();
-
-export function recordNames(api: Sender): RecordNames {
-	const names = byClient.get(api) ?? new RecordNames(api);
-	byClient.set(api, names);
-	return names;
-}
+/** A node run's items share what is read. */
+export const recordNames = perRun((api) => new RecordNames(api));

@@ -68,6 +68,9 @@ export const variantNamed: NameFinder<Offer> = async (api, name, narrowing = {})
 	const { serviceId, clinicianId, locationId } = narrowing;
 	const offers = (await listOnce(api, API.services.list)).flatMap(offersOf);
 	const isNarrowed = serviceId ?? clinicianId ?? locationId;
+	const unused = [!clinicianId && "'Clinician'", !locationId && "'Location'"]
+		.filter(Boolean)
+		.join(' or ');
 	return onlyMatch(
 		offers.filter((offer) => fits(offer, narrowing)),
 		name,
@@ -76,7 +79,7 @@ export const variantNamed: NameFinder<Offer> = async (api, name, narrowing = {})
 			label: fullName,
 			keys: keysOfOffer,
 			narrow: (matches) => closest(matches, name, narrowing),
-			advice: "Give one of these names in full, add 'Clinician' or 'Location'",
+			advice: `Give one of these names in full${unused && `, add ${unused}`}`,
 		},
 	);
 };

@@ -22,6 +22,7 @@ const specified = { grade: 'specified' } as const;
 const reported = { grade: 'reported' } as const;
 const later = { grade: 'reported', mayBeAbsent: true } as const;
 const inferred = { grade: 'inferred' } as const;
+const ofMembers = { scopeSubject: 'list_members' };
 
 /** Every endpoint of the API. No path or scope stands anywhere else. */
 export const API = {
@@ -65,11 +66,10 @@ export const API = {
 			...specified,
 			scope: 'patient_connections.create',
 		}),
-		update: endpoint(
-			'PATCH /v1/patients/:patient_id/connections/:connection_id',
-			connection,
-			inferred,
-		),
+		update: endpoint('PATCH /v1/patients/:patient_id/connections/:connection_id', connection, {
+			...inferred,
+			scopeSubject: 'patient_connections',
+		}),
 	},
 	lists: {
 		list: list('GET /v1/lists', named, specified),
@@ -79,9 +79,12 @@ export const API = {
 		delete: endpoint('DELETE /v1/lists/:list_id', opaque, specified),
 	},
 	listMembers: {
-		list: list('GET /v1/lists/:list_id/members', listMember, specified),
-		create: endpoint('POST /v1/lists/:list_id/members', listMember, inferred),
-		delete: endpoint('DELETE /v1/lists/:list_id/members/:list_member_id', opaque, specified),
+		list: list('GET /v1/lists/:list_id/members', listMember, { ...specified, ...ofMembers }),
+		create: endpoint('POST /v1/lists/:list_id/members', listMember, { ...inferred, ...ofMembers }),
+		delete: endpoint('DELETE /v1/lists/:list_id/members/:list_member_id', opaque, {
+			...specified,
+			...ofMembers,
+		}),
 	},
 
 	bookings: {
@@ -91,6 +94,7 @@ export const API = {
 			sinceFilter: 'updated_since',
 			windowDays: 30,
 			windowDaysForPatient: 90,
+			owners: ['patient_id', 'clinician_id'],
 			filters: {
 				status: by.code('status'),
 				start_time_from: by.notBefore(({ start_time }) => start_time),
@@ -112,6 +116,7 @@ export const API = {
 			scope: 'availability_slots.read',
 			unpaged: true,
 			windowDays: 45,
+			owners: ['clinician_id'],
 			filters: { ...by.DAYS, service_variant_id: by.related('service_variant') },
 		}),
 		next: endpoint('GET /v1/next_availability_slot', slot, {
@@ -139,22 +144,29 @@ export const API = {
 		get: endpoint('GET /v1/digital_forms/:form_id', form, specified),
 	},
 	formResponses: {
-		list: list('GET /v1/digital_form_responses', formResponse, inferred),
+		list: list('GET /v1/digital_form_responses', formResponse, {
+			...inferred,
+			owners: ['patient_id'],
+		}),
 		get: endpoint('GET /v1/digital_form_responses/:form_response_id', formResponse, inferred),
 		create: endpoint('POST /v1/digital_form_responses', formResponse, inferred),
 	},
 
 	letters: {
-		list: list('GET /v1/letters', letter, reported),
+		list: list('GET /v1/letters', letter, { ...reported, owners: ['patient_id', 'booking_id'] }),
 		get: endpoint('GET /v1/letters/:letter_id', letter, specified),
 		create: endpoint('POST /v1/letters', letter, inferred),
-		createMany: endpoint('POST /v1/letter_batches', createdMany, inferred),
+		createMany: endpoint('POST /v1/letter_batches', createdMany, {
+			...inferred,
+			scopeSubject: 'letters',
+		}),
 	},
 	testResults: {
 		list: list('GET /v1/test_results', testResult, {
 			...specified,
 			scope: 'test_results.read',
 			sinceFilter: 'created_since',
+			owners: ['patient_id', 'booking_id'],
 			filters: {
 				status: by.code('status'),
 				created_since: by.notBefore(({ created_at }) => created_at ?? undefined),
@@ -174,12 +186,14 @@ export const API = {
 		}),
 	},
 	notes: {
-		list: list('GET /v1/notes', note, reported),
+		list: list('GET /v1/notes', note, { ...reported, owners: ['patient_id', 'booking_id'] }),
 		get: endpoint('GET /v1/notes/:note_id', note, specified),
 		create: endpoint('POST /v1/notes', note, inferred),
 		update: endpoint('PATCH /v1/notes/:note_id', note, inferred),
 	},
-	transmissions: { list: list('GET /v1/transmissions', owned, inferred) },
+	transmissions: {
+		list: list('GET /v1/transmissions', owned, { ...inferred, owners: ['patient_id'] }),
+	},
 
 	leads: {
 		list: list('GET /v1/leads', lead, inferred),
@@ -190,7 +204,11 @@ export const API = {
 	leadPipelines: { list: list('GET /v1/lead_pipelines', leadPipeline, specified) },
 
 	invoices: {
-		list: list('GET /v1/invoices', invoice, { ...reported, scope: 'invoices.read' }),
+		list: list('GET /v1/invoices', invoice, {
+			...reported,
+			scope: 'invoices.read',
+			owners: ['patient_id', 'booking_id'],
+		}),
 		get: endpoint('GET /v1/invoices/:invoice_id', invoice, { ...later, scope: 'invoices.read' }),
 	},
 	payments: {
@@ -198,6 +216,7 @@ export const API = {
 			...reported,
 			scope: 'payments.read',
 			sinceFilter: 'paid_at_from',
+			owners: ['patient_id'],
 			filters: {
 				paid_at_from: by.notBefore(({ paid_at }) => paid_at),
 				paid_at_to: by.notAfter(({ paid_at }) => paid_at),
@@ -223,6 +242,7 @@ export const API = {
 		list: list('GET /v1/human_tasks', task, {
 			...later,
 			scope: 'human_tasks.read',
+			owners: ['patient_id'],
 			filters: {
 				staff_member_id: by.assignee,
 				is_completed: by.completion,

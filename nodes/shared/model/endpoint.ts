@@ -14,6 +14,8 @@ interface Facts {
 	grade: Grade;
 	/** Where the API's documentation names it. */
 	scope?: string;
+	/** The records after which its unpublished scope is likely named, where its path does not say. */
+	scopeSubject?: string;
 	/** It counts against the limit on patient creates too. */
 	createsPatient?: true;
 	/** It is from a later revision of the API, so a practice may not have it. */
@@ -25,10 +27,13 @@ interface ListFacts extends Facts {
 	unpaged?: true;
 	/** The longest span of time that one request may cover. */
 	windowDays?: number;
+	windowDaysForPatient?: number;
 	/** The filter that leaves out records from before a time. */
 	sinceFilter?: string;
 	/** How to tell that a listed record contradicts each of the filters. */
 	filters?: Filters;
+	/** Those of the `OWNERS` filters that the package sends to it. */
+	owners?: Array<keyof typeof OWNERS>;
 }
 
 export interface Endpoint<Reply = unknown> extends Facts {

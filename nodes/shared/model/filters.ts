@@ -1,6 +1,7 @@
 import { DateTime } from 'luxon';
 import type { IDataObject } from 'n8n-workflow';
 
+import { timestamp } from '../values/dates';
 import { CLINIC_ZONE } from '../values/moments';
 import { storedE164 } from '../values/phones';
 import { recordOf, stringOf } from './json';
@@ -9,8 +10,13 @@ import { linkedId } from './owners';
 // A server may ignore any filter, so each is checked against what it lists. Null in a record says
 // that it has no such value. A field that is missing or cannot be read says nothing, and passes.
 
-/** From a filter's values, a test of whether a record, as the API sent it, may be one of them. */
-export type Filter = (wanted: string[]) => (record: IDataObject) => boolean;
+/** Its records are as the API sent them. */
+export interface Filter {
+	/** From the filter's values, a test of whether a record may be one of them. */
+	matching(wanted: string[]): (record: IDataObject) => boolean;
+	/** Values with which to try the filter: the record's own, and any that would just miss it. */
+	examples(record: IDataObject): string[];
+}
 
 /** By their names in the query. */
 export type Filters = Record<string, Filter>;
@@ -19,12 +25,15 @@ export type Filters = Record<string, Filter>;
 type Reader = (record: IDataObject) => unknown;
 
 function holding(read: Reader, agrees: (held: string, wanted: string) => boolean): Filter {
-	return (wanted) => (record) => {
-		const value = read(record);
-		if (value === null) return false;
-		return [value]
-			.flat()
-			.some((held) => typeof held !== 'string' || wanted.some((each) => agrees(held, each)));
+	return {
+		matching: (wanted) => (record) => {
+			const value = read(record);
+			if (value === null) return false;
+			return [value]
+				.flat()
+				.some((held) => typeof held !== 'string' || wanted.some((each) => agrees(held, each)));
+		},
+		examples: (record) => [read(record)].flat().flatMap((held) => stringOf(held) ?? []),
 	};
 }
 
@@ -67,11 +76,15 @@ export const assignee = holding(
 );
 
 export function flag(read: Reader): Filter {
-	return ([wanted]) =>
-		(record) => {
-			const held = read(record);
-			return typeof held !== 'boolean' || wanted !== String(!held);
-		};
+	return {
+		matching:
+			([wanted]) =>
+			(record) => {
+				const held = read(record);
+				return typeof held !== 'boolean' || wanted !== String(!held);
+			},
+		examples: (record) => (typeof read(record) === 'boolean' ? ['true', 'false'] : []),
+	};
 }
 
 export const completion = flag(({ completed_at }) =>
@@ -124,9 +137,15 @@ function secondOf(time: unknown): number {
 }
 
 function bound(read: Reader, isBeyond: (held: number, edge: number) => boolean): Filter {
-	return ([wanted]) => {
-		const edge = secondOf(wanted);
-		return (record) => read(record) !== null && !isBeyond(secondOf(read(record)), edge);
+	return {
+		matching([wanted]) {
+			const edge = secondOf(wanted);
+			return (record) => read(record) !== null && !isBeyond(secondOf(read(record)), edge);
+		},
+		examples(record) {
+			const second = secondOf(read(record));
+			return second ? [second - 1, second + 1].map((each) => timestamp(each * 1000)) : [];
+		},
 	};
 }
 
@@ -137,31 +156,42 @@ function midnight(day: string, daysLater = 0): number {
 	return DateTime.fromISO(day, { zone: CLINIC_ZONE }).plus({ days: daysLater }).toSeconds();
 }
 
+function dayOfStart({ start_time }: IDataObject): string[] {
+	const day = DateTime.fromISO(stringOf(start_time) ?? '', { zone: CLINIC_ZONE }).toISODate();
+	return day ? [day] : [];
+}
+
 /** A diary's entries that touch a range of the practice's days, as a long absence does. */
 export const DAYS: Filters = {
-	start_date([day = '']) {
-		const first = midnight(day);
-		return ({ start_time, end_time }) =>
-			!(secondOf(start_time) < first && secondOf(end_time) <= first);
+	start_date: {
+		matching([day = '']) {
+			const first = midnight(day);
+			return ({ start_time, end_time }) =>
+				!(secondOf(start_time) < first && secondOf(end_time) <= first);
+		},
+		examples: dayOfStart,
 	},
-	end_date([day = '']) {
-		const end = midnight(day, 1);
-		return ({ start_time }) => !(secondOf(start_time) >= end);
+	end_date: {
+		matching([day = '']) {
+			const end = midnight(day, 1);
+			return ({ start_time }) => !(secondOf(start_time) >= end);
+		},
+		examples: dayOfStart,
 	},
 };
 
 /** These mean the same on every list, so they are checked even where only Extra Query sends them. */
-export const OWNERS: Filters = {
+export const OWNERS = {
 	patient_id: related('patient'),
 	booking_id: related('booking'),
 	clinician_id: related('clinician'),
-};
+} satisfies Filters;
 
 /** A test that a record passes unless it contradicts a filter of the query. */
 export function agreesWith(filters: Filters, query: IDataObject): (record: IDataObject) => boolean {
 	const tests = Object.entries(filters).flatMap(([name, filter]) => {
 		const wanted = [query[name] ?? []].flat().map(String).filter(Boolean);
-		return wanted.length > 0 ? [filter(wanted)] : [];
+		return wanted.length > 0 ? [filter.matching(wanted)] : [];
 	});
 	return (record) => tests.every((test) => test(record));
 }

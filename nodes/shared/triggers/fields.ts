@@ -3,6 +3,8 @@ import { options } from '../fields/common';
 import type { Field } from '../fields/field';
 import { field, fields } from '../fields/field';
 import type { Person } from '../model/records/people';
+import { parseDate, parseRangeStart } from '../values/dates';
+import { InvalidValue } from '../values/invalidValue';
 import { wholeNumberBetween } from '../values/numbers';
 
 export const DEFAULT_MAX_REQUESTS = 30;
@@ -18,10 +20,52 @@ const maxRequests = field({
 	wire: { parse: wholeNumberBetween(5, 80) },
 });
 
+const afterLongPause = field({
+	displayName: 'After a Long Pause',
+	name: 'afterLongPause',
+	type: 'options',
+	noDataExpression: true,
+	options: [
+		{ name: 'Ask', value: 'ask', description: 'Refuse to be switched on until you have chosen' },
+		{ name: 'Catch Up', value: 'catchUp', description: 'Emit all that happened meanwhile' },
+		{ name: 'Start From Now', value: 'startFromNow', description: 'Leave all of that out' },
+	],
+	default: 'ask',
+	description:
+		'What to do when the workflow is switched on after more than 7 days. After a shorter pause it always catches up.',
+});
+
+/** An earlier year is a slip, and each month of bookings costs a request. */
+const EARLIEST_START = '2000-01-01';
+
+function parseStart(value: unknown): number {
+	// The date picker can add a time, such as the present one for today.
+	const start = Date.parse(parseRangeStart(parseDate(value)));
+	if (start > Date.now()) {
+		throw new InvalidValue('is in the future', 'Choose an earlier day, or remove the option.');
+	}
+	if (start < Date.parse(EARLIEST_START)) {
+		throw new InvalidValue('is before the year 2000', 'Check the year.');
+	}
+	return start;
+}
+
+/** For an event that its record dates. */
+export const startFrom = field({
+	displayName: 'Start From',
+	name: 'startFrom',
+	type: 'dateTime',
+	noDataExpression: true,
+	default: '',
+	description:
+		'First emit the events since this day, oldest first and up to 500 a poll. Choosing another day starts again from there, also with events that were emitted before.',
+	wire: { parse: parseStart },
+});
+
 export function triggerOptions<const F extends Field[]>(
 	...others: F
-): Collection<[typeof maxRequests, ...F]> {
-	return options(maxRequests, ...others);
+): Collection<[typeof afterLongPause, typeof maxRequests, ...F]> {
+	return options(afterLongPause, maxRequests, ...others);
 }
 
 /** They are no event's own, so they play no part in what a trigger emits or saves once it is published. */

@@ -5,53 +5,49 @@ import { asSent } from '../model/shape';
 import { digest } from '../values/digest';
 import type { LookUp, Setup } from './event';
 import type { Connection } from './feeds/connection';
-import type { PolledRecord } from './feeds/source';
 import type { Hit } from './rules/rule';
+import type { PolledRecord } from './sources/source';
 
-/** An event on its way to becoming an item. */
-export interface Found {
-	hit: Hit<PolledRecord>;
-	isLookedUp?: boolean;
-}
+type Hits = Array<Hit<PolledRecord>>;
 
-/** Looks up what is missing, as far as this poll can. What it has done stays done. */
+/** The events of each record in turn, with what they gain, as far as this poll can look that up. */
 export async function lookUpFor(
-	found: Found[],
+	found: Hits[],
 	lookUp: LookUp<PolledRecord> | undefined,
 	connection: Connection,
-): Promise<{ isComplete: boolean; failure?: Failure }> {
-	const missing = found.filter(({ isLookedUp }) => !isLookedUp);
+): Promise<{ hits: Hits[]; failure?: Failure }> {
+	if (!lookUp) return { hits: found };
+	const { batchSize = Infinity, fallback } = lookUp;
+	const hits: Hits[] = [];
 	let failure: Failure | undefined;
-	while (lookUp && missing.length > 0) {
-		const batch = missing.splice(0, lookUp.batchSize ?? Infinity);
-		const hits = batch.map(({ hit }) => hit);
-		const read = await settle(async () => await lookUp.read(hits, connection.sender()));
+	while (hits.length < found.length && (hits.length === 0 || connection.hasTime)) {
+		const batch = found.slice(hits.length, hits.length + batchSize);
+		const read = await settle(async () => await lookUp.read(batch.flat(), connection.sender()));
 		if (read instanceof Failure) {
-			if (read.kind === 'throttled' || !lookUp.fallback)
-				return { isComplete: false, failure: read };
+			// Meeting the rate limit after some progress only ends the poll early.
+			if (read.kind === 'throttled' && hits.length > 0) break;
+			if (read.kind === 'throttled' || !fallback) return { hits, failure: read };
 			failure = read;
 		}
-		for (const [index, each] of batch.entries()) {
-			const hit = read instanceof Failure ? undefined : read[index];
-			Object.assign(each, {
-				hit: hit ?? { ...each.hit, details: lookUp.fallback },
-				isLookedUp: true,
-			});
+		for (const each of batch) {
+			const withFallback = (): Hits => each.map((hit) => ({ ...hit, details: fallback }));
+			hits.push(read instanceof Failure ? withFallback() : read.splice(0, each.length));
 		}
-		if (missing.length > 0 && !connection.hasTime) return { isComplete: false };
 	}
-	return { isComplete: true, failure };
+	return { hits, failure };
 }
 
 export function toItem(
 	{ event, subscription, simplify }: Setup,
-	{ hit }: Found,
+	hit: Hit<PolledRecord>,
 ): INodeExecutionData {
-	const { record } = hit;
-	const simplified = simplify ? subscription.simplify?.(record) : undefined;
+	const { record, changedFields = [] } = hit;
+	const whole = subscription.json?.(record) ?? asSent(record);
+	const json = { ...((simplify && subscription.simplify?.(record)) || whole) };
+	for (const key of changedFields) json[key] ??= whole[key] ?? null;
 	return {
 		json: {
-			...(simplified ?? subscription.json?.(record) ?? asSent(record)),
+			...json,
 			...subscription.extras?.(hit),
 			...hit.details,
 			event,

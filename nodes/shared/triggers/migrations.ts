@@ -1,7 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { Failure } from '../api/failure';
-import { isRecord } from '../model/json';
+import { isRecord, recordOf } from '../model/json';
 import type { Checkpoint } from './checkpoint';
 import { VERSION } from './checkpoint';
 import { shortHash } from './hashes';
@@ -39,17 +39,30 @@ function fromVersion1(saved: IDataObject): IDataObject | undefined {
 	};
 }
 
+/** A pass that was under way begins again, since the windows of bookings have changed. */
+function fromVersion2(saved: IDataObject): IDataObject {
+	const { lanes, ...source } = recordOf(saved.source);
+	const tracks = Object.entries(recordOf(lanes)).map(([name, lane]) => {
+		const { settledAt, lastPassAt } = recordOf(lane);
+		return [name, { settledAt, lastPassAt }] as const;
+	});
+	const searchedTo = Math.min(...tracks.map(([, { settledAt }]) => Number(settledAt)));
+	const place = tracks.length > 0 ? { searchedTo, lanes: Object.fromEntries(tracks), source } : {};
+	return { ...saved, ...place, version: 3, polledAt: saved.savedAt };
+}
+
 /** Each takes a checkpoint of one version to the next, or gives nothing for a damaged one. */
 const MIGRATIONS: Record<number, (saved: IDataObject) => IDataObject | undefined> = {
 	1: fromVersion1,
+	2: fromVersion2,
 };
 
 function isGroup(group: unknown): boolean {
-	return Array.isArray(group) && group.length === 4 && typeof group[3] === 'string';
+	return Array.isArray(group) && group.length >= 4 && typeof group[3] === 'string';
 }
 
 function isWhole(saved: IDataObject): boolean {
-	const numbers = ['startedAt', 'clockOffsetMs', 'polls', 'saves', 'savedAt', 'floor'];
+	const numbers = ['startedAt', 'clockOffsetMs', 'polls', 'polledAt', 'saves', 'savedAt', 'floor'];
 	return (
 		saved.version === VERSION &&
 		typeof saved.settings === 'string' &&

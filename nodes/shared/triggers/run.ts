@@ -1,93 +1,134 @@
 import type { Failure } from '../api/failure';
 import { DAY_MS } from '../api/windows';
+import type { Vault } from '../values/vault';
 import type { Checkpoint } from './checkpoint';
-import type { Setup } from './event';
+import { Edits } from './edits';
+import type { Setup, Subscription } from './event';
 import type { Connection } from './feeds/connection';
-import type { Answer } from './feeds/feed';
-import { feedFor } from './feeds/feed';
-import { Reader } from './feeds/reader';
-import type { Follower, PolledRecord } from './feeds/source';
-import { stateVault } from './feeds/stateVault';
-import type { Found } from './items';
-import type { Situation } from './rules/rule';
+import type { Reader } from './feeds/reader';
+import { Subscriber } from './feeds/subscriber';
+import { ReadingTurn } from './feeds/turn';
+import { lookUpFor } from './items';
+import type { Hit, Situation, Verdict } from './rules/rule';
 import { SeenRecords } from './seenRecords';
+import type { PolledRecord } from './sources/source';
 import { HOUR_MS } from './time';
 
 const DEFAULT_MEMORY_MS = 7 * DAY_MS;
+const MAX_HISTORY_PER_POLL = 500;
+/** So many records of history are gathered to be put in order. Then the reading waits for the polls. */
+const MAX_WAITING = 10_000;
 
-/** What a run knows of itself for good. */
-export interface Origin {
-	/** Names the trigger among a feed's followers. */
-	trigger: string;
+interface Start {
 	since: number;
+	isFresh: boolean;
+	isEdited: boolean;
+	vault: Vault;
+}
+
+interface Judged extends Verdict<PolledRecord> {
+	hits: Array<Hit<PolledRecord>>;
 }
 
 /** A trigger's checkpoint, unpacked and at work. It can be made again from that checkpoint. */
 export class TriggerRun {
-	/** Events that have been found and not emitted yet, because a look-up is still missing. */
-	found: Found[] = [];
-	private readonly follower: Follower<PolledRecord>;
+	private readonly subscription: Subscription;
+	private readonly subscriber: Subscriber;
+	private readonly edits: Edits;
 	private readonly seen: SeenRecords;
-	private floor: number;
-	private firstLane = 0;
-	private hasRead = false;
+	/** The records that have an event, as they were last read. Nothing is noted of them yet. */
+	private readonly waiting = new Map<string, { record: PolledRecord; situation: Situation }>();
+	/** As of the last poll that left nothing waiting. */
+	private place: Pick<Checkpoint, 'floor' | 'searchedTo' | 'lanes' | 'source'>;
+	private isFirstPoll: boolean;
+	private hasBaseline: boolean;
 	/** The most pressing reason to save among the notes that are not saved yet. */
 	private owed?: 'now' | 'later';
+	/** A pass can end although one of its looks failed. Faults before the run was made are not known. */
+	private faultAt: number;
 	private lastUnhurriedSaveAt = -Infinity;
 
 	constructor(
 		private readonly checkpoint: Checkpoint,
-		private readonly origin: Origin,
-		{ subscription }: Setup,
-		{ account }: Connection,
+		private readonly start: Start,
+		setup: Setup,
+		private readonly reader: Reader,
 	) {
-		const vault = stateVault(account);
-		this.follower = subscription.source.follow({ saved: checkpoint.source, ...origin, vault });
+		const { floor, searchedTo, lanes, source, historyFrom } = checkpoint;
+		const { since, vault, isEdited } = start;
+		const hasHistory = historyFrom !== undefined;
+		this.subscription = setup.subscription;
+		this.edits = new Edits(checkpoint, setup, vault);
 		this.seen = new SeenRecords(checkpoint.seen);
-		this.floor = checkpoint.floor;
+		this.place = { floor, searchedTo, lanes, source };
+		this.faultAt = Date.now() + checkpoint.clockOffsetMs;
+		this.isFirstPoll = start.isFresh && !hasHistory;
+		const follower = this.subscription.source.follow({
+			...{ since, vault, saved: source },
+			now: () => reader.now(),
+			settledAt: () => this.subscriber.coverage().settledAt,
+			shared: (kind) => reader.shared(kind),
+			show: (records) => this.show(records),
+			mustSave: () => (this.owed = 'now'),
+		});
+		const position = { since, vault, lanes, hasHistory, isEdited };
+		this.subscriber = new Subscriber(follower, position, reader.cursors);
+		this.hasBaseline = this.subscriber.coverage().hasBaseline;
+		reader.subscribers.add(this.subscriber);
 	}
 
-	/** Takes a turn at the feed, and puts each record that it shows to the rule. */
-	async read(
-		setup: Setup,
-		connection: Connection,
-		isFirstPoll: boolean,
-	): Promise<Failure | undefined> {
-		const { source } = setup.subscription;
-		const { hasBaseline } = this.follower.coverage();
-		const feed = feedFor(connection.account, source.feed);
-		const latest = new Map<string, { record: PolledRecord; answer: Answer }>();
-		const show = (records: PolledRecord[], answer: Answer): void => {
-			for (const record of records) {
-				const isLater = answer.order > (latest.get(record.id)?.answer.order ?? 0);
-				if (record.id && isLater) latest.set(record.id, { record, answer });
-			}
-		};
+	follows(reader: Reader): boolean {
+		return reader.subscribers.has(this.subscriber);
+	}
 
-		connection.budget.reserveNextPoll(connection.access, feed.name);
-		const failure = await feed.takeTurn(this.origin.trigger, !this.hasRead, async (newAnswers) => {
-			const reader = new Reader(connection, feed, newAnswers, setup.maxRequests);
-			this.firstLane = await reader.run(await this.follower.lanes(reader, show), this.firstLane);
-			return reader.failure;
-		});
-		this.hasRead = true;
+	leave(): void {
+		this.reader.leave(this.subscriber);
+	}
 
-		const { since } = this.origin;
-		const floor = Math.max(since, this.floor);
-		const run = this.checkpoint.startedAt;
-		const known = { since, floor, run, isFirstPoll, hasBaseline, recall: this.seen.recall };
-		for (const { record, answer } of latest.values()) {
-			const isWanted = setup.subscription.matches?.(record) ?? true;
-			this.judge(setup, record, { ...known, now: answer.at, isWanted });
-		}
-		this.found.sort((a, b) => a.hit.at - b.hit.at);
-		this.settle(source.memoryMs ?? DEFAULT_MEMORY_MS, hasBaseline);
+	async read(connection: Connection, maxRequests: number): Promise<Failure | undefined> {
+		const turn = new ReadingTurn(this.reader, this.subscriber, connection, maxRequests);
+		const failure = await turn.read(() => this.waiting.size >= MAX_WAITING);
+		const { hasBaseline } = this.subscriber.coverage();
+		if (this.owed && hasBaseline && !this.hasBaseline) this.owed = 'now';
+		if (failure) this.faultAt = this.reader.now();
+		this.hasBaseline = hasBaseline;
+		this.isFirstPoll = false;
 		return failure;
 	}
 
+	/** Takes the events that can be emitted now, oldest first. Only they are noted as seen. */
+	async drain(
+		{ subscription }: Setup,
+		connection: Connection,
+	): Promise<{ hits: Array<Hit<PolledRecord>>; failure?: Failure }> {
+		const due = this.due();
+		const { hits, failure } = await lookUpFor(
+			due.map((each) => each.hits),
+			subscription.lookUp,
+			connection,
+		);
+		for (const verdict of due.slice(0, hits.length)) this.note(verdict);
+		for (const { record } of hits.flat()) this.waiting.delete(record.id);
+		const certain = hits.flat().filter(({ isInDoubt }) => !isInDoubt);
+		return { hits: certain.sort((a, b) => a.at - b.at), failure };
+	}
+
+	/** The place stays behind the events that wait, so after a crash they are found again. */
+	pack(): Pick<Checkpoint, 'floor' | 'seen' | 'searchedTo' | 'lanes' | 'source'> {
+		if (this.waiting.size === 0) {
+			const { settledAt } = this.subscriber.coverage();
+			const { memoryMs = DEFAULT_MEMORY_MS } = this.subscription.source;
+			const floor = this.seen.forget(Math.max(this.place.floor, settledAt - memoryMs), settledAt);
+			const searchedTo = settledAt >= this.faultAt ? settledAt : this.place.searchedTo;
+			this.place = { floor, searchedTo, ...this.subscriber.save() };
+		}
+		return { ...this.place, seen: this.seen.pack() };
+	}
+
 	/** Whether n8n must be made to save, although there is nothing to emit. */
-	needsSave(now: number, savedAt: number): boolean {
-		const { hasBaseline, underWaySince = now } = this.follower.coverage();
+	needsSave(savedAt: number): boolean {
+		const now = this.reader.now();
+		const { hasBaseline, underWaySince } = this.subscriber.coverage();
 		const isOverdue = hasBaseline && Math.abs(now - this.lastUnhurriedSaveAt) > HOUR_MS;
 		if (this.owed === 'later' && isOverdue) {
 			this.lastUnhurriedSaveAt = now;
@@ -102,21 +143,58 @@ export class TriggerRun {
 		this.owed = undefined;
 	}
 
-	pack({ account }: Connection): Pick<Checkpoint, 'floor' | 'seen' | 'source'> {
-		const source = this.follower.save(stateVault(account));
-		return { floor: this.floor, seen: this.seen.pack(), source };
+	private show(records: PolledRecord[]): void {
+		const { since } = this.start;
+		const known = {
+			...{ since, floor: Math.max(since, this.place.floor), run: this.checkpoint.startedAt },
+			...{ isFirstPoll: this.isFirstPoll, hasBaseline: this.hasBaseline },
+			settledAt: this.subscriber.coverage().settledAt,
+			now: this.reader.now(),
+			recall: this.seen.recall,
+		};
+		for (const record of records.filter(({ id }) => id)) {
+			const situation = { ...known, isWanted: this.subscription.matches?.(record) ?? true };
+			if (this.judge(record, situation)) this.waiting.set(record.id, { record, situation });
+		}
 	}
 
-	private judge({ subscription }: Setup, record: PolledRecord, situation: Situation): void {
-		const { hits = [], notes = [], save } = subscription.rule.judge(record, situation);
+	/** Gives a verdict that has events. Any other is noted at once. */
+	private judge(record: PolledRecord, situation: Situation): Judged | undefined {
+		const verdict = this.subscription.rule.judge(record, situation);
+		const hits = (verdict.hits ?? []).filter((hit) => this.edits.allow(hit, situation));
+		if (hits.length > 0) return { ...verdict, hits };
+		this.waiting.delete(record.id);
+		this.note(verdict);
+		this.note({ notes: verdict.hits?.flatMap(({ deferral }) => deferral ?? []) });
+		return undefined;
+	}
+
+	private note({ notes = [], save }: Verdict<PolledRecord>): void {
 		for (const note of notes) this.seen.note(note);
-		for (const hit of hits) this.found.push({ hit });
 		if (save && this.owed !== 'now') this.owed = save;
 	}
 
-	private settle(memoryMs: number, hadBaseline: boolean): void {
-		const { settledAt, hasBaseline, mustSave } = this.follower.coverage();
-		if (mustSave || (this.owed && hasBaseline && !hadBaseline)) this.owed = 'now';
-		this.floor = this.seen.forget(Math.max(this.floor, settledAt - memoryMs), settledAt);
+	/** Judges the waiting records as of now, since a visit may have begun meanwhile. */
+	private due(): Judged[] {
+		const { historyFrom, startedAt, clockOffsetMs } = this.checkpoint;
+		const hasHistory = historyFrom !== undefined;
+		if (hasHistory && !this.hasBaseline && this.waiting.size < MAX_WAITING) return [];
+
+		const now = this.reader.now();
+		const { maxAgeMs = Infinity } = this.subscription;
+		for (const [id, { situation }] of this.waiting) {
+			if (now - situation.now > maxAgeMs) this.waiting.delete(id);
+		}
+		const timeOf = ({ hits }: Judged): number => Math.min(...hits.map(({ at }) => at));
+		const verdicts = [...this.waiting.values()]
+			.flatMap(({ record, situation }) => this.judge(record, { ...situation, now }) ?? [])
+			.sort((a, b) => timeOf(a) - timeOf(b));
+		if (!hasHistory || !verdicts.some((each) => timeOf(each) < startedAt + clockOffsetMs)) {
+			return verdicts;
+		}
+		let count = 0;
+		return verdicts.filter(
+			({ hits }, index) => (count += hits.length) <= MAX_HISTORY_PER_POLL || index === 0,
+		);
 	}
 }

@@ -3,12 +3,13 @@ import type { INodeExecutionData } from 'n8n-workflow';
 import { DAY_MS } from '../api/windows';
 import type { Choices } from './event';
 import type { Connection } from './feeds/connection';
-import { Feed } from './feeds/feed';
 import { Reader } from './feeds/reader';
-import type { PolledRecord, Show } from './feeds/source';
 import { stateVault } from './feeds/stateVault';
-import type { Found } from './items';
+import { Subscriber } from './feeds/subscriber';
+import { ReadingTurn } from './feeds/turn';
 import { lookUpFor, toItem } from './items';
+import type { Hit } from './rules/rule';
+import type { PolledRecord } from './sources/source';
 
 const LOOK_BACK_MS = 30 * DAY_MS;
 const RECENT_MS = 2 * DAY_MS;
@@ -21,25 +22,36 @@ export async function sample(
 	const setup = choices.setUp(await choices.lookUpNames(connection.sender()));
 	const { subscription } = setup;
 	const { source, rule } = { ...subscription, ...subscription.sample };
-	const found: Found[] = [];
-	const show: Show<PolledRecord> = (records, { at }) => {
+	const reader = new Reader(source.list);
+	const found: Array<Hit<PolledRecord>> = [];
+	const show = (records: PolledRecord[]): void => {
 		for (const record of records) {
-			const hit = record.id && (subscription.matches?.(record) ?? true) && rule.example(record, at);
+			const isWanted = record.id && (subscription.matches?.(record) ?? true);
+			const hit = isWanted && rule.example(record, reader.now());
 			// With the real event's id, a trial run's idempotency key would suppress the real write.
-			if (hit) found.push({ hit: { ...hit, identity: ['test', record.id] } });
+			if (hit) found.push({ ...hit, identity: ['test', record.id] });
 		}
 	};
 
-	const reader = new Reader(connection, new Feed(source.feed), [], setup.maxRequests);
-	const since = connection.now() - LOOK_BACK_MS;
-	const lanes = await source
-		.follow({ since, vault: stateVault(connection.account) })
-		.lanes(reader, show);
-	await reader.run(lanes, 0, () => found.some(({ hit }) => hit.at > connection.now() - RECENT_MS));
+	const start = { since: connection.now() - LOOK_BACK_MS, vault: stateVault(connection.account) };
+	const follower = source.follow({
+		...start,
+		show,
+		now: () => reader.now(),
+		settledAt: () => start.since,
+		shared: (kind) => reader.shared(kind),
+		mustSave: () => undefined,
+	});
+	const subscriber = new Subscriber(follower, start, reader.cursors);
+	reader.subscribers.add(subscriber);
+	const unread = await new ReadingTurn(reader, subscriber, connection, setup.maxRequests).read(() =>
+		found.some(({ at }) => at > reader.now() - RECENT_MS),
+	);
 
-	const latest = found.sort((a, b) => b.hit.at - a.hit.at).slice(0, 1);
-	if (latest.length === 0 && reader.failure) throw reader.failure;
-	const { failure } = await lookUpFor(latest, subscription.lookUp, connection);
+	const latest = found.sort((a, b) => b.at - a.at).slice(0, 1);
+	if (latest.length === 0 && unread) throw unread;
+	if (latest.length === 0) return [];
+	const { hits, failure } = await lookUpFor([latest], subscription.lookUp, connection);
 	if (failure) throw failure;
-	return latest.map((each) => ({ json: { ...toItem(setup, each).json, is_test: true } }));
+	return hits.flat().map((hit) => ({ json: { ...toItem(setup, hit).json, is_test: true } }));
 }

@@ -7,6 +7,7 @@ export interface Seen {
 	day: number;
 	value: string;
 	changes: number;
+	detail?: string;
 }
 
 export interface Note {
@@ -15,10 +16,18 @@ export interface Note {
 	time: number;
 	value?: string;
 	changes?: number;
+	/** What else a rule keeps of the record. It plays no part in an `event_id`. */
+	detail?: string;
 }
 
-/** The records that share a day, a value and a count of changes. */
-export type SeenGroup = [day: number, value: string, changes: number, packedHashes: string];
+/** The records that share all that is noted of them. */
+export type SeenGroup = [
+	day: number,
+	value: string,
+	changes: number,
+	packedHashes: string,
+	detail?: string,
+];
 
 const MAX_ENTRIES = 60_000;
 
@@ -28,19 +37,21 @@ export class SeenRecords {
 
 	/** `packed` lasts until something changes, which at most polls nothing does. */
 	constructor(private packed: SeenGroup[] | undefined) {
-		for (const [day, value, changes, hashes] of packed ?? []) {
-			const entry = { day, value, changes };
+		for (const [day, value, changes, hashes, detail] of packed ?? []) {
+			const entry = { day, value, changes, detail };
 			for (const hash of unpackHashes(hashes)) this.entries.set(hash, entry);
 		}
 	}
 
 	readonly recall = (hash: string): Readonly<Seen> | undefined => this.entries.get(hash);
 
-	note({ hash, time, value = '', changes = 0 }: Note): void {
+	note({ hash, time, value = '', changes = 0, detail }: Note): void {
 		const before = this.entries.get(hash);
 		const day = Math.max(dayNumber(time), before?.day ?? 0);
-		if (before?.day === day && before.value === value && before.changes === changes) return;
-		this.entries.set(hash, { day, value, changes });
+		const isSame =
+			before?.value === value && before.changes === changes && before.detail === detail;
+		if (isSame && before.day === day) return;
+		this.entries.set(hash, { day, value, changes, detail });
 		this.packed = undefined;
 	}
 
@@ -66,11 +77,15 @@ export class SeenRecords {
 	pack(): SeenGroup[] {
 		if (this.packed) return this.packed;
 		const groups = new Map<string, SeenGroup>();
-		for (const [hash, { day, value, changes }] of this.entries) {
-			const name = `${day} ${changes} ${value}`;
+		for (const [hash, { day, value, changes, detail }] of this.entries) {
+			const name = `${day} ${changes} ${value} ${detail}`;
 			const group = groups.get(name);
 			if (group) group[3] += hash;
-			else groups.set(name, [day, value, changes, hash]);
+			else
+				groups.set(
+					name,
+					detail ? [day, value, changes, hash, detail] : [day, value, changes, hash],
+				);
 		}
 		return (this.packed = [...groups.values()]);
 	}

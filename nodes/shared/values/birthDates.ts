@@ -4,7 +4,7 @@ import { InvalidValue } from './invalidValue';
 /** A two-digit year is read only where one century gives an age up to this. */
 const LIKELY_AGE = 110;
 /** Earlier days are placeholders, such as 01/01/1900. */
-const POSSIBLE_AGE = 120;
+export const POSSIBLE_AGE = 120;
 
 /** Negative for a day in the future. */
 function ageOf(day: string): number {

@@ -1,5 +1,7 @@
 import { DateTime, FixedOffsetZone } from 'luxon';
 
+import type { ClockTime } from './clockTimes';
+import { SECONDS_PER_DAY } from './clockTimes';
 import { CLINIC_ZONE } from './moments';
 import { InvalidValue } from './invalidValue';
 import { tidy } from './text';
@@ -100,9 +102,17 @@ export function readDay(value: unknown, isLikely?: DayTest): string {
 	return day;
 }
 
-/** `YYYY-MM-DD`: the day as written, whatever zone it was written in. */
+/** `$today` and `.endOf('month')` name a day by its first or last second, in whichever zone. */
+function isEdgeOfDay({ hour, minute, second }: ClockTime): boolean {
+	return [0, SECONDS_PER_DAY - 1].includes(hour * 3600 + minute * 60 + second);
+}
+
+/** `YYYY-MM-DD`. A moment such as `$now` gives its day in London, whatever the workflow's zone is. */
 export function parseDate(value: unknown): string {
-	return readDay(value);
+	const day = readDay(value);
+	const { time, offset, mayMeanLondon } = read(value);
+	if (!time || offset === undefined || mayMeanLondon || isEdgeOfDay(time)) return day;
+	return DateTime.fromISO(instantOf({ day, time, offset }), DISPLAY).toFormat('yyyy-MM-dd');
 }
 
 /** A moment in UTC. With no offset of its own it is London time. */

@@ -5,14 +5,22 @@ export function isId(text: string): boolean {
 	return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text);
 }
 
+const AN_ID = 'the "id" of an earlier node, which looks like 3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b.';
+
 /** Only a UUID passes, so an id can never change a path or a query. */
-export function parseId(value: unknown): string {
+function readId(value: unknown, advice: string): string {
 	const id = tidy(value);
 	if (isId(id)) return id.toLowerCase();
-	throw new InvalidValue(
-		'is not an ID',
-		'Choose the record from the list, or map the "id" of an earlier node, which looks like 3f2b8c1e-5a47-4d09-9b6e-7c1d2e3f4a5b.',
-	);
+	throw new InvalidValue('is not an ID', advice);
+}
+
+export function parseId(value: unknown): string {
+	return readId(value, `Map ${AN_ID}`);
+}
+
+/** For a field that also has a list to choose from. */
+export function parseListedId(value: unknown): string {
+	return readId(value, `Choose the record from the list, or map ${AN_ID}`);
 }
 
 export function parseIds(value: unknown): string[] {

@@ -18,6 +18,14 @@ export function parseNumber(value: unknown): number {
 	throw new InvalidValue('is not a number', 'Write digits only, with no unit, like 5.4.');
 }
 
+export function numberBetween(min: number, max: number): (value: unknown) => number {
+	return (value) => {
+		const number = parseNumber(value);
+		if (number >= min && number <= max) return number;
+		throw new InvalidValue('is out of range', `Give a number from ${min} to ${max}.`);
+	};
+}
+
 export function wholeNumberBetween(min: number, max = Infinity): (value: unknown) => number {
 	const range = max === Infinity ? `of ${min} or more` : `from ${min} to ${max}`;
 	return (value) => {

@@ -16,6 +16,8 @@ export interface Entry extends Span {
 	clinicianId?: string;
 	patientId?: string;
 	serviceId?: string;
+	/** Only an agenda shows a visit's room. */
+	roomId?: string;
 	/** A visit's own variant, or those that can be booked in working hours. */
 	variantIds?: string[];
 	/** A visit that only grows longer has its day, and its time up to here, already. */
@@ -63,7 +65,7 @@ export class Diary {
 	put(entry: Entry): void {
 		this.entries.set(entry.id, entry);
 		const day = entry.end - entry.start > DAY_MS ? 'long' : dayNumber(entry.start);
-		for (const owner of [entry.clinicianId, entry.patientId]) {
+		for (const owner of [entry.clinicianId, entry.patientId, entry.roomId]) {
 			const shelf = `${owner} ${day}`;
 			if (owner && !this.shelves.get(shelf)?.push(entry)) this.shelves.set(shelf, [entry]);
 		}
@@ -73,7 +75,7 @@ export class Diary {
 		return this.entries.has(id);
 	}
 
-	/** A clinician's or a patient's entries that overlap the span. */
+	/** A clinician's, a patient's or a room's entries that overlap the span. */
 	*during(owner: string | undefined, span: Span): Generator<Entry> {
 		const first = dayNumber(span.start) - 1;
 		const days = Array.from({ length: dayNumber(span.end) - first + 1 }, (_, day) => first + day);

@@ -120,7 +120,7 @@ function doubtAboutName(
 ): Doubt | undefined {
 	const given = givenKeys(details);
 	const hasBirth = agrees.includes('dateOfBirth');
-	const firstNames = nameWords(patient.first_name ?? '');
+	const firstNames = details.fullName ? nameWords(patient.first_name ?? '') : [];
 	const hasFirstName = details.fullName
 		? firstNames.length > 0 && firstNames.every((word) => given('words').includes(word))
 		: agrees.includes('firstName');

@@ -71,13 +71,13 @@ function readGiven(details: PatientDetails, trait: Trait, keys: Keys): string[] 
 function remembering<Person extends object>(
 	read: (person: Person, trait: Trait, keys: Keys) => string[],
 ): (person: Person) => Keys {
-	const known = new WeakMap<Person, Keys>();
+	// A value that refers to its key, as `keys` does, would keep each person until a full collection.
+	const known = new WeakMap<Person, Partial<Record<Trait, string[]>>>();
 	return (person) => {
 		const earlier = known.get(person);
-		if (earlier) return earlier;
-		const traits: Partial<Record<Trait, string[]>> = {};
+		const traits = earlier ?? {};
+		if (!earlier) known.set(person, traits);
 		const keys: Keys = (trait) => (traits[trait] ??= [...new Set(read(person, trait, keys))]);
-		known.set(person, keys);
 		return keys;
 	};
 }

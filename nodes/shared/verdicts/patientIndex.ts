@@ -6,8 +6,8 @@ import type { Keys, PatientDetails, Trait } from './patientDetails';
 import { CONTACTS, givenKeys, heldKeys, isAmong, lastNameAlone, NUMBERS } from './patientDetails';
 import { slipKeys, withDayAndMonthSwapped } from './slips';
 
-/** To judge this many is quicker than to index them. */
-const MAX_UNINDEXED = 8;
+/** To judge this many is quicker than to index them, which also takes some kilobytes for each. */
+const MAX_UNINDEXED = 20;
 /** Where hundreds are alike in one way, a few of them raise the doubt as well as all. */
 const MAX_ALIKE = 20;
 

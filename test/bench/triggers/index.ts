@@ -17,7 +17,7 @@ const DELAYS: Array<[row: string, label: string, targetMinutes: number]> = [
 	['results', 'Payment, test result', 3],
 	['stages', 'Lead stage', 10],
 	['invoices', 'One of the newest 1,000 invoices changes status', 10],
-	['forms', 'Form completed, 1,250 patients watched', 40],
+	['forms', 'Form completed, 1,250 patients watched', 30],
 	['ownForms', 'Form completed that this n8n sent within the hour', 3],
 ];
 

@@ -17,8 +17,9 @@ export class Timeline {
 
 	/** The process goes by this clock until nothing is planned any more. */
 	async play() {
-		const [realNow, realTimeout] = [Date.now, AbortSignal.timeout];
+		const [realNow, realTimeout, realTimer] = [Date.now, AbortSignal.timeout, setTimeout];
 		Date.now = () => this.now;
+		globalThis.setTimeout = ((run: () => void, ms: number) => this.at(this.now + ms, run)) as never;
 		// Every request is answered.
 		AbortSignal.timeout = () => new AbortController().signal;
 		try {
@@ -29,6 +30,7 @@ export class Timeline {
 			}
 		} finally {
 			Date.now = realNow;
+			globalThis.setTimeout = realTimer;
 			AbortSignal.timeout = realTimeout;
 		}
 	}

@@ -99,6 +99,17 @@ describe('Patient > Find', () => {
 		}
 	});
 
+	it.each([1, 3])("finds a patient's second number, with %d rows", async (count) => {
+		const { clinic, run } = await useClinic({ empty: true, rateLimits: false });
+		const numbers = { mobile: '07700900555', phone: '02079460123', phone_country_dial_code: 'GB' };
+		const { id } = clinic.act.addPatient({ ...numbers, mobile_country_dial_code: 'GB' });
+		const found = async (phoneNumber) =>
+			(await run(step('patient.find', { phoneNumber }), { rows: rowsOf(count) })).json;
+
+		expect(await found(numbers.phone)).toMatchObject(rowsOf(count, () => ({ id })));
+		expect(await found('02079460124')).toMatchObject(rowsOf(count, () => ({ match: 'none' })));
+	});
+
 	it('takes a search each or one sweep, whichever is fewer requests', async () => {
 		const { clinic, run, sent } = await useClinic({ rateLimits: false });
 		const rows = rowsOf(450, (index) => ({ email: `person${index}@example.com` }));

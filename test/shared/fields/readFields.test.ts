@@ -40,6 +40,20 @@ async function requestFor(what, row = {}) {
 }
 
 describe('what is sent', () => {
+	it.each([
+		[{ mobile: '7410410123', countryCode: 'India' }, '7410410123', 'IN'],
+		[{ mobile: '06 39 98 12 34', countryCode: 'France' }, '639981234', 'FR'],
+		[{ mobile: '07700 900123', countryCode: 'France' }, '07700900123', 'GB'],
+		[{ mobile: '+44 7700 900123', countryCode: 'India' }, '07700900123', 'GB'],
+		[{ mobile: '7700900123', mobileCountryDialCode: 'GB', countryCode: 'IN' }, '07700900123', 'GB'],
+		[{ mobile: '7700900123', countryCode: NOTHING }, '07700900123', 'GB'],
+	])("reads a number by the address's country, as in %j", async (given, mobile, country) => {
+		expect((await requestFor(updatePatient(given))).body).toMatchObject({
+			mobile,
+			mobile_country_dial_code: country,
+		});
+	});
+
 	it('converts a row as a receptionist typed it', async () => {
 		const row = {
 			firstName: ' Siân ',

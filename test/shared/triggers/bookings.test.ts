@@ -10,7 +10,7 @@ describe('bookingCanceled', () => {
 		'sees the next 30 days at once and the rest within 5 minutes, %i minutes after a full look',
 		async (wait) => {
 			const { act, start, prepare, minutes } = await useTriggers();
-			const near = [0.01, 29.99].map((days) => prepare('bookingCanceled', days));
+			const near = [0.01, 29.9].map((days) => prepare('bookingCanceled', days));
 			const far = [-29.9, -0.01, 30.01, 364.9].map((days) => prepare('bookingCanceled', days));
 			const outside = [-31, 366].map((days) => prepare('bookingCanceled', days));
 			const trigger = await start('bookingCanceled');
@@ -66,6 +66,21 @@ describe('bookingCanceled', () => {
 
 		expect(trigger.ids.sort()).toEqual(expected.map((name) => ids[name]).sort());
 	});
+});
+
+it("keeps every window of bookings two hours short of the API's limit", async () => {
+	const { start, minutes, sent } = await useTriggers();
+	const triggers = [
+		await start('bookingChanged'),
+		await start('bookingStartsSoon', { hoursBefore: 720 }),
+	];
+	await minutes(4, ...triggers);
+
+	const lengths = sent('GET', '/v1/bookings').map(
+		({ query }) => Date.parse(`${query.start_time_to}`) - Date.parse(`${query.start_time_from}`),
+	);
+
+	expect(Math.max(...lengths)).toBe(30 * DAY - 2 * HOUR);
 });
 
 it('bookingCreated waits until a booking has a status', async () => {
@@ -293,7 +308,11 @@ describe('a diary of many pages', () => {
 		const book = (ms: number, fields = {}) =>
 			act.addBooking({ start_time: fromNow(ms), created_at: fromNow(-DAY), ...fields }).id;
 		for (const ms of [-10 * HOUR, 10 * HOUR]) many(32, () => book(ms));
-		const trigger = await setup.start(event, { hoursBefore: 24, hoursAfter: 0 });
+		const trigger = await setup.start(event, {
+			hoursBefore: 24,
+			hoursAfter: 0,
+			options: { leaveOutDeceased: false },
+		});
 		await setup.minutes(1, trigger);
 		return { ...setup, fromNow, book, trigger };
 	}

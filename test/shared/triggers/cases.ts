@@ -225,3 +225,10 @@ export const CASES: Record<string, Case> = {
 		item: { content: 'Call back' },
 	},
 };
+
+/** The events that offer Start From. */
+export const DATED_EVENTS = [
+	...['bookingCanceled', 'bookingCreated', 'bookingEnded', 'formCompleted', 'invoiceCreated'],
+	...['leadCreated', 'letterCreated', 'noteCreated', 'patientCreated', 'paymentReceived'],
+	...['paymentRefunded', 'taskCompleted', 'testResultCreated'],
+];

@@ -40,6 +40,22 @@ describe('bookingChanged', () => {
 		expect(eventIds(trigger)).toBe(6);
 	});
 
+	it('gives the start time before a move, also across a restart', async () => {
+		const { clinic, act, start, minutes } = await useTriggers();
+		const { id, start_time } = act.addBooking();
+		const trigger = await start('bookingChanged', { options });
+
+		act.rescheduleBooking(id, clinic.now() + 3 * DAY);
+		await trigger.restart();
+		act.setBookingStatus(id, 'arrived');
+		await minutes(1, trigger);
+
+		expect(trigger.items).toMatchObject([
+			{ previous_start_time: start_time, previous_start_time_london: expect.any(String) },
+			{ changes: ['status'], previous_start_time: null },
+		]);
+	});
+
 	it("fills a clinician's calendar, and tells it of a visit that goes to another", async () => {
 		const { act, start, minutes } = await useTriggers();
 		const [{ id }, canceled] = many(2, () => act.addBooking({ clinician_id: rahman }));
@@ -62,6 +78,24 @@ describe('bookingChanged', () => {
 });
 
 describe('an update', () => {
+	it.each([
+		['patientUpdated', 'Patient', { city: 'Bath', title: 'Prof' }],
+		['leadUpdated', 'Lead', { internal_notes: 'Rang twice', postcode: 'N1 9GU' }],
+		['invoiceUpdated', 'Invoice', { invoice_notes: 'By cheque' }],
+	])('of %s lists its fields, and holds them although simplified', async (event, kind, edit) => {
+		const { act, start, minutes } = await useTriggers();
+		const { id } = act[`add${kind}`]();
+		const trigger = await start(event, { simplify: true });
+
+		act[`update${kind}`](id, edit);
+		await trigger.restart();
+		await minutes(1, trigger);
+
+		expect(trigger.items).toMatchObject([{ id, ...edit, changes: Object.keys(edit) }]);
+		expect(trigger.items[0]).not.toHaveProperty('county');
+		expect(JSON.stringify(trigger.saved)).not.toMatch(/"(Bath|Prof)"|Rang twice|N1 9GU|By cheque/);
+	});
+
 	it('fires only for the chosen fields', async () => {
 		const { act, start, minutes } = await useTriggers();
 		const [moved, renamed] = many(2, () => act.addPatient().id);

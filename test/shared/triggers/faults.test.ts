@@ -74,7 +74,7 @@ describe('the first poll after a restart', () => {
 			const trigger = await start('leadCreated');
 			if (fault === 'revoked client') clinic.revokeClient(clinic.credentials.clientId);
 			if (fault === 'wrong parameter') trigger.parameters.options = { maxRequests: 'many' };
-			if (fault === 'newer state') trigger.saved = { checkpoint: { version: 3 } };
+			if (fault === 'newer state') trigger.saved = { checkpoint: { version: 99 } };
 			if (fault === 'state damaged far in')
 				Object.assign(trigger.saved.checkpoint as object, { seen: [7] });
 
@@ -158,7 +158,7 @@ describe.each(MODES)('later, in the %s mode', (mode) => {
 
 describe('a state that cannot be read', () => {
 	it.each([
-		[{ version: 3, anything: [] }, 'saved by a newer version'],
+		[{ version: 99, anything: [] }, 'saved by a newer version'],
 		[{ version: 1, ledger: 'x' }, 'damaged'],
 		['text', 'damaged'],
 	])(

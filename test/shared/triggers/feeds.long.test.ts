@@ -44,7 +44,7 @@ describe('triggers that follow one list', () => {
 	);
 
 	it.each(histories)(
-		'each get every $event once as they join, leave, lag and restart (seed $seed, $order)',
+		'each get every $event once as they join, leave, lag, pause and restart (seed $seed, $order)',
 		async ({ event, kinds, seed, order }) => {
 			const { prepare, happen, table } = CASES[event];
 			const random = seededRandom(seed);
@@ -63,7 +63,7 @@ describe('triggers that follow one list', () => {
 			}
 
 			type Member = { host: TriggerHost; kind?: object; every: number; expected: string[] };
-			const [members, gone]: Member[][] = [[], []];
+			const [members, paused, gone]: Member[][] = [[], [], []];
 			let minute = 0;
 			async function pass(minutes: number, all = false) {
 				for (const end = minute + minutes; minute < end; minute++) {
@@ -95,11 +95,21 @@ describe('triggers that follow one list', () => {
 				happen() {
 					for (const { id, kind } of waiting.splice(0, random.int(1, 2))) {
 						happen(clinic, id, kind.fields as object, random.int(15, 50));
-						for (const each of members) if ((each.kind ?? kind) === kind) each.expected.push(id);
+						for (const each of [...members, ...paused])
+							if ((each.kind ?? kind) === kind) each.expected.push(id);
 					}
 				},
 				poll: () => pass(random.int(1, 3)),
 				restartOne: () => random.pick(members).host.restart({ losesFeeds: false }),
+				async pauseOne() {
+					const [member] = members.splice(random.int(0, members.length - 1), 1);
+					paused.push(member);
+					moves.happen();
+					await pass(random.pick([2, 20]));
+					members.push(...paused.splice(0));
+					clinic.faults.clear();
+					await member.host.activate();
+				},
 				async restartAll() {
 					clock.advance(random.pick([MINUTE, HOUR]));
 					for (const [index, { host }] of members.entries())

@@ -1,8 +1,10 @@
 import type { FaultKind } from '../../../sandbox/clinic';
+import { SEED } from '../../../sandbox/clinic';
 import { fixedId } from '../../../sandbox/clinic/seed/ids';
-import { DAY, HOUR, MINUTE } from '../../../sandbox/clinic/time';
+import { DAY, HOUR, MINUTE, stamp } from '../../../sandbox/clinic/time';
 import { seededRandom } from '../../support/random';
-import { CASES } from './cases';
+import { byId } from '../../support/steps';
+import { CASES, DATED_EVENTS } from './cases';
 import { changingLists, MODES } from './host';
 import { detailsIn } from './patientData';
 import { useTriggers } from './useTriggers';
@@ -30,6 +32,26 @@ const KINDS_OF_SOURCE = {
 };
 const events = Object.values(KINDS_OF_SOURCE).flat();
 
+/** Settings that go back and forth, and that all of a history's events pass. */
+function editOf(event: string, count: number, options: object) {
+	const either = <T>(a: T, b: T) => (count % 2 ? a : b);
+	const { table } = CASES[event];
+	const watched = { patientUpdated: 'email', leadUpdated: 'notes', invoiceUpdated: 'charges' }[
+		event
+	];
+	if (watched) return { watchedFields: either([watched], []) };
+	if (table === 'leads') return { filters: either({ leadType: 'inquiry' }, {}) };
+	if (table === 'formResponses') return { daysAhead: either(40, 30) };
+	return {
+		statuses:
+			event === 'invoiceStatusChanged'
+				? either(['overdue'], [])
+				: CASES[event].parameters?.statuses,
+		filters: table === 'bookings' ? either({ clinicianId: byId(SEED.clinicians.okafor) }, {}) : {},
+		options: { ...options, daysAhead: either(70, 55), extraStatuses: either('settled', '') },
+	};
+}
+
 it('covers every event', () => {
 	expect(new Set(events)).toEqual(new Set(Object.keys(CASES)));
 });
@@ -54,10 +76,13 @@ it.each(histories)('finds each $event exactly once (seed $seed, $mode)', async (
 	const waiting = Array.from({ length: RECORDS }, (_, index) => fixedId(`${seed}/${index}`));
 	for (const id of waiting) prepare?.(clinic, id, random.int(15, 50));
 	const old = waiting.splice(0, 3);
+	const startFrom = stamp(clinic.now() - HOUR);
 	for (const id of old) happen(clinic, id);
 	clock.advance(5000);
 
 	const options = { maxRequests: random.int(5, 9), daysAhead: 55, daysBack: 0 };
+	const hasHistory = DATED_EVENTS.includes(event) && random.chance(0.5);
+	if (hasHistory) Object.assign(options, { startFrom });
 	const trigger = await start(event, { options }, mode);
 	await minutes(6, trigger);
 
@@ -72,7 +97,8 @@ it.each(histories)('finds each $event exactly once (seed $seed, $mode)', async (
 	}));
 	clinic.faults.random({ seed, rate: 0.15, kinds: FAULTS });
 
-	const happened: string[] = [];
+	const happened = hasHistory ? [...old] : [];
+	let edits = 0;
 	const moves = {
 		happen() {
 			for (const id of waiting.splice(0, random.int(1, 3))) {
@@ -86,6 +112,20 @@ it.each(histories)('finds each $event exactly once (seed $seed, $mode)', async (
 		overlap: () => Promise.all([trigger.poll(), trigger.poll()]),
 		throttle: () => clinic.faults.add({ kind: 'rateLimit', skip: random.int(0, 3) }),
 		publish: () => trigger.publish(),
+		async change() {
+			// An edit that meets an answer from something else than this API is refused.
+			clinic.faults.clear();
+			await trigger.publish(editOf(event, ++edits, options));
+			clinic.faults.random({ seed: seed + edits, rate: 0.15, kinds: FAULTS });
+		},
+		async pause() {
+			moves.happen();
+			clock.advance(random.pick([MINUTE, HOUR, DAY / 4]));
+			if (random.chance(0.5)) trigger.restartWhileOff();
+			clinic.faults.clear();
+			await trigger.activate();
+			clinic.faults.random({ seed: seed + ++edits, rate: 0.15, kinds: FAULTS });
+		},
 		async kill() {
 			clock.advance(random.pick([MINUTE, HOUR, DAY / 4]));
 			await trigger.restart();

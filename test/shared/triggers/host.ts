@@ -13,7 +13,7 @@ import type {
 } from 'n8n-workflow';
 import { Workflow } from 'n8n-workflow';
 
-import { forgetFeeds } from '../../../nodes/shared/triggers/feeds/feed';
+import { forgetReaders } from '../../../nodes/shared/triggers/feeds/readers';
 import { additionalDataFor } from '../../support/n8nHost';
 import { nodeTypes, packageNodes } from '../../support/nodeTypes';
 import { nodeFor } from '../../support/workflows';
@@ -74,15 +74,18 @@ export class TriggerHost {
 	saved: IDataObject = {};
 	/** n8n ignores the next poll's result, as when a lease has run out. */
 	dropsNextResult = false;
+	pollTimes: IDataObject[] = [{ mode: 'everyMinute' }];
 	/** The scheduler's limit on a poll. */
 	pollBudgetMs = 36_000;
 	/** n8n files static data under the node's name, and a durable cursor under its id. */
 	private nodeName = 'Trigger';
-	private readonly savedUnder = new Map<string, IDataObject>();
+	/** The rest of the workflow's static data. */
+	private savedElsewhere: IDataObject = {};
 	/** Stands between the node and the network. */
 	intercept?: Intercept;
-	// A process's memory of a trigger goes by workflow id, so a new id is a new process.
-	private workflowId = randomUUID();
+	workflowId: string = randomUUID();
+	// A process's memory of a trigger goes by the node's id too, so a new id is a new process.
+	private nodeId = randomUUID();
 	private live?: PollContext;
 	/** n8n's own HTTP helper takes most of a test's time, so only the tests of faults go through it. */
 	static usesHttpHelper = false;
@@ -110,7 +113,7 @@ export class TriggerHost {
 		const context = (this.live = this.context(activation));
 		await this.run(context, true).catch((error) => {
 			// n8n 2 saves static data even after a failed attempt.
-			if (this.mode !== 'durable') this.saved = this.stateOf(context);
+			if (this.mode !== 'durable') this.save(context);
 			throw error;
 		});
 		return this;
@@ -127,17 +130,42 @@ export class TriggerHost {
 	}
 
 	async rename(name: string) {
-		this.savedUnder.set(this.nodeName, this.saved);
-		this.nodeName = name;
-		if (this.mode !== 'durable') this.saved = this.savedUnder.get(name) ?? {};
+		this.renameWhileOff(name);
 		await this.publish();
+	}
+
+	renameWhileOff(name: string) {
+		const { staticData } = this;
+		this.nodeName = name;
+		if (this.mode !== 'durable') this.staticData = staticData;
+	}
+
+	/** The whole workflow's, as n8n's database holds it. */
+	get staticData(): IDataObject {
+		return copy({ ...this.savedElsewhere, [`node:${this.nodeName}`]: this.saved });
+	}
+
+	set staticData({ [`node:${this.nodeName}`]: saved = {}, ...rest }: IDataObject) {
+		Object.assign(this, copy({ saved, savedElsewhere: rest }));
 	}
 
 	/** `kill -9` and a new start. Rejects where n8n would give up on the trigger. */
 	async restart({ losesFeeds = true } = {}) {
-		this.workflowId = randomUUID();
-		if (losesFeeds) forgetFeeds(Infinity);
+		this.restartWhileOff({ losesFeeds });
 		if (this.mode === 'default') await this.activate('init');
+	}
+
+	restartWhileOff({ losesFeeds = true } = {}) {
+		const [before, after] = [this.nodeId, (this.nodeId = randomUUID())];
+		// In n8n the id stays, so what was saved must still name the node.
+		this.staticData = JSON.parse(JSON.stringify(this.staticData).replaceAll(before, after));
+		if (losesFeeds) forgetReaders(Infinity);
+	}
+
+	/** Another workflow, as n8n duplicates or imports one: with the same node and its state. */
+	copy() {
+		const other = new TriggerHost(this.credentials, this.parameters, this.mode);
+		return Object.assign(other, { staticData: this.staticData, nodeId: this.nodeId });
 	}
 
 	/** One scheduled poll. Returns what it emitted. */
@@ -160,15 +188,17 @@ export class TriggerHost {
 	private context(activation: WorkflowActivateMode, isScheduled = false) {
 		const type = packageNodes.find((each) => eventsOf(each).includes(`${this.parameters.event}`));
 		const step = { node: `${type?.description.name}`, parameters: this.parameters };
-		const node = { ...nodeFor(step), id: 'trigger', name: this.nodeName };
+		const node = { ...nodeFor(step), id: this.nodeId, name: this.nodeName };
 		const workflow = new Workflow({
 			id: this.workflowId,
 			nodes: [node],
 			connections: {},
 			nodeTypes,
 			active: true,
-			staticData: { [`node:${node.name}`]: copy(this.saved) },
+			staticData: this.staticData,
 		});
+		// n8n's loader adds this parameter to each polling node.
+		node.parameters.pollTimes = { item: this.pollTimes };
 		const cursor = copy(this.saved);
 		const context = new PollContext(
 			workflow,
@@ -196,6 +226,11 @@ export class TriggerHost {
 		return copy(context.getWorkflowStaticData('node'));
 	}
 
+	private save(context: PollContext) {
+		if (this.mode === 'durable') this.saved = this.stateOf(context);
+		else this.staticData = context.workflow.staticData;
+	}
+
 	private async run(context: PollContext, isActivation: boolean) {
 		const before = JSON.stringify(this.stateOf(context));
 		const result = await this.call(context);
@@ -204,9 +239,9 @@ export class TriggerHost {
 			return [];
 		}
 		const savesQuietly = (this.mode === 'durable') !== isActivation;
-		const state = this.stateOf(context);
+		const state = JSON.stringify(this.stateOf(context));
 		// A poll that changed nothing is not written, so it cannot undo an overlapping one.
-		if (JSON.stringify(state) !== before && (result || savesQuietly)) this.saved = state;
+		if (state !== before && (result || savesQuietly)) this.save(context);
 		const items = result?.[0].map(({ json }) => json);
 		if (items) this.executions.push(items);
 		return items ?? [];

@@ -1,9 +1,10 @@
+import { followRenames } from '../../../nodes/shared/triggers/host/staticData';
 import { DAY, HOUR, MINUTE } from '../../../sandbox/clinic/time';
 import { MODES } from './host';
 import { useTriggers } from './useTriggers';
 
 describe.each(MODES)('with n8n saving state in the %s way', (mode) => {
-	it('starts afresh with no flood when a filter changes, and survives a kill right after', async () => {
+	it('has no flood when a filter changes, and survives a kill right after', async () => {
 		const { act, start, minutes } = await useTriggers();
 		const trigger = await start('leadCreated', { filters: { leadType: 'referral' } }, mode);
 		await minutes(1, trigger);
@@ -31,61 +32,6 @@ describe.each(MODES)('with n8n saving state in the %s way', (mode) => {
 		await minutes(1, trigger);
 
 		expect(trigger.items).toMatchObject([{ id, object: 'lead' }]);
-	});
-
-	it('releases nothing that happened while the workflow was switched off', async () => {
-		const { clock, act, start, minutes } = await useTriggers();
-		const trigger = await start('leadCreated', {}, mode);
-		clock.advance(HOUR);
-		act.addLead();
-		clock.advance(HOUR);
-
-		await trigger.activate();
-		await minutes(1, trigger);
-		const { id } = act.addLead();
-		await minutes(1, trigger);
-
-		expect(trigger.ids).toEqual([id]);
-	});
-
-	it('releases nothing either from a poll that was under way at the switching', async () => {
-		const { clock, act, start, minutes } = await useTriggers();
-		const trigger = await start('leadCreated', {}, mode);
-		await minutes(1, trigger);
-		act.addLead();
-		let switchingOn;
-		trigger.intercept = (request, send) => {
-			trigger.intercept = undefined;
-			clock.advance(2000);
-			switchingOn = trigger.activate();
-			return send(request);
-		};
-
-		await minutes(1, trigger);
-		await expect(switchingOn).resolves.toBe(trigger);
-		await minutes(1, trigger);
-		const { id } = act.addLead();
-		await minutes(2, trigger);
-
-		expect(trigger.ids).toEqual([id]);
-	});
-
-	it('releases nothing either when switching on failed at first', async () => {
-		const { clinic, clock, act, start, minutes } = await useTriggers();
-		const trigger = await start('leadCreated', {}, mode);
-		clock.advance(HOUR);
-		act.addLead();
-		clock.advance(HOUR);
-		clinic.disableClient(clinic.credentials.clientId);
-		await expect(trigger.activate()).rejects.toThrow('did not allow');
-
-		// n8n 2 keeps such a workflow published, so the next attempt comes as an edit.
-		clinic.restoreClient(clinic.credentials.clientId);
-		await trigger.publish();
-		const { id } = act.addLead();
-		await minutes(1, trigger);
-
-		expect(trigger.ids).toEqual([id]);
 	});
 
 	it('starts afresh with no flood when the event changes, and when it changes back', async () => {
@@ -122,6 +68,37 @@ describe.each(MODES)('with n8n saving state in the %s way', (mode) => {
 
 		expect(trigger.ids).toEqual(ids);
 	});
+
+	it('carries on when it is renamed while off and n8n restarts, but not in a copy', async () => {
+		const { clock, act, start, minutes } = await useTriggers();
+		const trigger = await start('leadCreated', {}, mode);
+		const ids = [];
+
+		for (const name of ['New enquiry', 'Trigger', 'Enquiry']) {
+			await minutes(1, trigger);
+			ids.push(act.addLead().id);
+			clock.advance(DAY);
+			trigger.renameWhileOff(name);
+			trigger.restartWhileOff();
+			expect((await trigger.copy().activate()).ids).toEqual([]);
+			await trigger.activate();
+		}
+
+		expect(trigger.ids).toEqual(ids);
+		expect(Object.keys(trigger.staticData)).toEqual(['node:Enquiry']);
+	});
+});
+
+it('gives each trigger its own state when names are swapped or taken over', () => {
+	const [a, b, c] = ['a', 'b', 'c'].map((id) => ({ checkpointOf: id }));
+	const others = { global: { count: 1 }, 'node:Deleted': { checkpointOf: 'gone' } };
+	const staticData = { 'node:A': a, 'node:B': b, 'node:C': c, ...others };
+	const named = Object.entries({ B: 'a', A: 'b', D: 'c', C: 'new' });
+	const nodes = Object.fromEntries(named.map(([name, id]) => [name, { id, name }]));
+
+	followRenames({ workflow: { nodes, staticData } } as never);
+
+	expect(staticData).toEqual({ 'node:B': a, 'node:A': b, 'node:D': c, ...others });
 });
 
 describe('an edit that is published', () => {
@@ -166,27 +143,13 @@ describe('an edit that is published', () => {
 	});
 });
 
-it('releases nothing at a restart that follows a failed attempt to switch on', async () => {
-	const { clinic, clock, act, start, minutes } = await useTriggers();
-	const trigger = await start('leadCreated');
-	act.addLead();
-	clock.advance(HOUR);
-	clinic.disableClient(clinic.credentials.clientId);
-	await expect(trigger.activate()).rejects.toThrow('did not allow');
-
-	clinic.restoreClient(clinic.credentials.clientId);
-	await trigger.restart();
-	await minutes(1, trigger);
-
-	expect(trigger.ids).toEqual([]);
-});
-
 it("ignores the last run's state while the save of a new start has not landed", async () => {
 	const { clock, act, start, minutes } = await useTriggers();
-	const trigger = await start('leadCreated', {}, 'scheduler');
+	const options = { afterLongPause: 'startFromNow' };
+	const trigger = await start('leadCreated', { options }, 'scheduler');
 	const lastRun = trigger.saved;
 	act.addLead();
-	clock.advance(HOUR);
+	clock.advance(30 * DAY);
 
 	await trigger.activate();
 	trigger.saved = lastRun;

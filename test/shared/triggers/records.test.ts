@@ -80,6 +80,20 @@ describe('importBatchFinished', () => {
 		expect(sent('GET', '/v1/test_results')).toEqual([]);
 	});
 
+	it('takes no requests from a trigger of test results, however many batches it watches', async () => {
+		const { act, start, minutes } = await useTriggers();
+		const ids = many(6, () => act.addImportBatch({ items: ['pending'] }).id);
+		const options = { importBatchIds: ids.join(), onlyChosenBatches: true };
+		const batches = await start('importBatchFinished', { options });
+		const results = await start('testResultCreated', { options: { maxRequests: 5 } });
+		await minutes(1, results);
+
+		const { id } = act.addTestResult();
+		await minutes(1, batches, results);
+
+		expect(results.ids).toEqual([id]);
+	});
+
 	it('names a chosen batch that does not exist', async () => {
 		const { start } = await useTriggers();
 		const importBatchIds = randomUUID();
@@ -108,6 +122,23 @@ it('testResultCreated can wait for an item to be marked abnormal, days later', a
 
 	act.edit('testResults', later.id, { test_result_items: abnormal.test_result_items });
 	await minutes(15, trigger);
+
+	expect(trigger.ids).toEqual([abnormal.id, later.id]);
+});
+
+it('testResultCreated fires once for an item that is marked abnormal after 8 weeks', async () => {
+	const { clinic, clock, act, start, minutes } = await useTriggers();
+	act.addTestResult({ abnormal: true, created_at: stamp(clinic.now() - 20 * DAY) });
+	const trigger = await start('testResultCreated', { filters: { onlyAbnormal: true } });
+	const [abnormal, later] = [true, false, false].map((abnormal) => act.addTestResult({ abnormal }));
+
+	for (let day = 0; day < 70; day += 2) {
+		if (day === 56)
+			act.edit('testResults', later.id, { test_result_items: abnormal.test_result_items });
+		if (day === 30) await trigger.restart();
+		await minutes(1, trigger);
+		clock.advance(2 * DAY);
+	}
 
 	expect(trigger.ids).toEqual([abnormal.id, later.id]);
 });

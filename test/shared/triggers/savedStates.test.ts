@@ -18,7 +18,7 @@ import { useTriggers } from './useTriggers';
 // For a new event or format, SAVE_STATES=1 writes the files that are missing.
 const STATES = [
 	...Object.keys(FIRST_CASES).map((event) => ({ event, version: 1 })),
-	...Object.keys(CASES).map((event) => ({ event, version: VERSION })),
+	...[2, VERSION].flatMap((version) => Object.keys(CASES).map((event) => ({ event, version }))),
 ];
 const BEGINNING = Date.parse('2027-03-01T09:00:00Z');
 // The state holds a hash of the address, and the clinic's port differs in each run.
@@ -73,6 +73,7 @@ async function usePast(event: string, version = VERSION) {
 	happen(clinic, history);
 
 	const trigger = host(event, SETTINGS[event], 'durable');
+	trigger.workflowId = 'saved-states';
 	trigger.credentials = { ...trigger.credentials, baseUrl: BASE_URL };
 	trigger.intercept = (request, send) =>
 		send({ ...request, url: request.url.replace(BASE_URL, clinic.url) });
@@ -128,6 +129,23 @@ it.each([
 	clinic.act.addPatient({ [key]: detail });
 
 	expect(detailsIn({ lanes: { all: { after: detail } } }, clinic)).toEqual([detail]);
+});
+
+it('names every watched field for the first change to a record of a version 2 state', async () => {
+	const file = join(__dirname, 'states', 'v2', 'patientUpdated.json');
+	const { parameters, state } = JSON.parse(readFileSync(file, 'utf8'));
+	const { clinic, trigger, missed, beforeSaving, afterSaving } = await usePast('patientUpdated', 2);
+	await beforeSaving(false);
+	Object.assign(trigger, { parameters, saved: state });
+	await afterSaving();
+
+	clinic.act.updatePatient(missed, { city: 'Bath' });
+	await trigger.poll();
+
+	expect(trigger.items.map(({ changes }) => changes)).toEqual([
+		['address_line_1', 'address_line_2', 'city', 'country_code', 'county', 'email', 'postcode'],
+		['city'],
+	]);
 });
 
 describe.each(STATES)('the version $version state of $event', ({ event, version }) => {

@@ -2,7 +2,7 @@ import { SeenRecords } from '../../../nodes/shared/triggers/seenRecords';
 import { DAY, stamp } from '../../../sandbox/clinic/time';
 import { useTriggers } from './useTriggers';
 
-// docs/reference/events.md quotes what these tests pin.
+// docs/reference/events.md and docs/maintainers/performance.md quote what these tests pin.
 const kilobytes = (state: object) => 10 * Math.round(JSON.stringify(state).length / 10_000);
 
 it('sweeps 20,000 patients in 7 polls, even if all of them are new', async () => {

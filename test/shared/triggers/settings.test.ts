@@ -79,7 +79,7 @@ describe('a filter By Name', () => {
 		expect(trigger.items).toMatchObject([{ list_id: waiting, patient_id }]);
 	});
 
-	it('starts afresh for another name, and serves a test event', async () => {
+	it('looks up another name, and serves a test event', async () => {
 		const { act, start, minutes } = await useTriggers();
 		const trigger = await start('bookingCreated', {
 			filters: { clinicianId: byName('Okafor') },

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 
 import type { IDataObject } from 'n8n-workflow';
 
-import { SPAN_GRAIN_MS } from '../../../nodes/shared/triggers/feeds/walk';
 import type { ClinicOptions } from '../../../sandbox/clinic';
 import { SEED } from '../../../sandbox/clinic';
 import { DAY, MINUTE, stamp } from '../../../sandbox/clinic/time';
@@ -20,8 +19,6 @@ export const fiveRequests = { options: { maxRequests: 5 } };
 export async function useTriggers(options: ClinicOptions = {}) {
 	const setup = await useClinic({ empty: true, ...options });
 	const { clinic, clock, credentials } = setup;
-	// Triggers ask for spans that begin on round times, so the time of day would change their requests.
-	clock.advance(SPAN_GRAIN_MS - (Date.now() % SPAN_GRAIN_MS));
 	clinic.act.addPatient({ id: SEED.patients.sian, created_at: stamp(clinic.now() - 90 * DAY) });
 	clinic.act.addBooking({
 		start_time: stamp(clinic.now() + 25 * DAY),

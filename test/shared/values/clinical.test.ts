@@ -13,8 +13,8 @@ import { reads, refuses } from './examples';
 
 describe('a date of birth', () => {
 	// Already 2 July in London.
-	beforeAll(() => jest.useFakeTimers({ now: Date.parse('2027-07-01T23:30:00Z') }));
-	afterAll(() => jest.useRealTimers());
+	beforeAll(() => jest.spyOn(Date, 'now').mockReturnValue(Date.parse('2027-07-01T23:30:00Z')));
+	afterAll(() => jest.restoreAllMocks());
 
 	reads(parseDateOfBirth, '1985-04-03', ['03/04/85', '3.4.85', '3 Apr 85', '03/04/1985', 31140]);
 	reads(parseDateOfBirth, '1970-12-25', ['25-Dec-70', 'Dec 25, 70', 'Fri 25/12/70']);

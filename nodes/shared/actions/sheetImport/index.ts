@@ -2,6 +2,7 @@ import type { IDataObject, INodeExecutionData, INodePropertyRouting } from 'n8n-
 
 import { Failure, settle } from '../../api/failure';
 import { nodeError } from '../../api/nodeError';
+import { errorText } from '../../api/plainErrors';
 import type { Field } from '../../fields/field';
 import type { Call, CallOf } from '../../jobs/call';
 import { hint } from '../../jobs/hint';
@@ -11,6 +12,7 @@ import type { PlannedWrite } from '../../jobs/rows/writes';
 import { minutesFor, rehearse, sendAll } from '../../jobs/rows/writes';
 import type { Endpoint } from '../../model/endpoint';
 import type { Layout, SheetChoices } from '../../sheets/layout';
+import { outputsFailures } from '../onError';
 import { operation } from '../operation';
 import type { ImportSettings, NamedColumn } from './fields';
 import { IGNORE, importFields } from './fields';
@@ -67,7 +69,7 @@ async function importSheet<Values>(
 		field: field === IGNORE ? undefined : field,
 	}));
 	const choices = { sheetName: settings.sheetName, namedColumns, signs: importer.signs?.(call) };
-	const entries = await entriesOf(source, importer.layout, choices, !context.continueOnFail());
+	const entries = await entriesOf(source, importer.layout, choices, !outputsFailures(context));
 	const rows = entries.map((entry) => new ImportRow(entry));
 	const read = rows.filter(
 		({ outcome, values }) => outcome !== 'skipped' || Object.keys(values).length > 0,
@@ -77,14 +79,14 @@ async function importSheet<Values>(
 	const start = Date.now();
 	const writes = await importer.plan(read, { ...call, values });
 	if (settings.dryRun) {
-		rehearse(writes);
+		await rehearse(api, writes);
 		const minutes = Math.ceil((Date.now() - start) / MINUTE_MS + minutesFor(api, writes));
 		const summaries = await summariesOf(call, rows, writes);
 		extras = summaries.map((summary) => ({ dry_run: true, summary, estimated_minutes: minutes }));
 		hint(context, `This was a dry run. The real import will take about ${minutes} min.`, 'info');
 	} else {
 		const stop = await sendAll(call, writes, rows);
-		if (stop && (stop.kind === 'canceled' || !context.continueOnFail())) {
+		if (stop && (stop.kind === 'canceled' || !outputsFailures(context))) {
 			const description = `${stop.description} The rows so far: ${tally(rows)}. Import the sheet again: only what is missing is added.`;
 			throw stop.with({ description });
 		}
@@ -111,8 +113,9 @@ async function importAll<Values>(
 		const { context, item } = call;
 		const output = await settle(async () => await importSheet(importer, call, source));
 		if (!(output instanceof Failure)) outputs.push(output);
-		else if (context.continueOnFail() && output.kind !== 'canceled') {
-			outputs.push([{ json: { error: output.fullText }, pairedItem: { item: item.index } }]);
+		else if (outputsFailures(context) && output.kind !== 'canceled') {
+			const error = errorText(context.getNode(), output);
+			outputs.push([{ json: { error }, pairedItem: { item: item.index } }]);
 		} else throw nodeError(context.getNode(), output, item.index);
 	}
 	return outputs.flat();

@@ -43,6 +43,7 @@ function asFailure(error: unknown, { subject }: Source, isForBuilder: boolean): 
 	return new Failure(
 		`${subject} ${error.message}`,
 		`${error.advice}${other} Nothing was imported from it.`,
+		{ plain: `${subject} ${error.message}. ${error.advice}` },
 	);
 }
 

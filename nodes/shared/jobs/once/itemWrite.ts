@@ -99,6 +99,11 @@ export class ItemWrite {
 		return this.saved.leader?.join();
 	}
 
+	/** An earlier try is known to have sent it with the same other items. */
+	get keepsItsRequest(): boolean {
+		return this.request !== undefined && !this.saved.cameBack;
+	}
+
 	/** What the item chose when it was last sent. */
 	get choice(): IDataObject | undefined {
 		return this.saved.choice;
@@ -170,6 +175,8 @@ export class ItemWrite {
 		const hasFailed = isRefusal || this.saved.verdict === 'failed';
 		if (outcomeUnknown) this.become(hasFailed ? 'rejected' : 'unconfirmed');
 		else this.become(hasFailed ? 'refused' : 'unsent');
+		// The body of a batch is not kept, but each of its items has lost its answer.
+		if (failure.outcomeUnknown && this.request) this.saved.unanswered ??= [];
 		this.saved.mayRenewKey = !outcomeUnknown && (this.saved.mayRenewKey || isBodyRefused(failure));
 		return failure.with({ outcomeUnknown });
 	}

@@ -15,6 +15,7 @@ import type { SavedLedger, SavedWrite } from './saved';
 import { readLedger } from './saved';
 import type { NewWrite, SubWorkflow } from './subWorkflows';
 import { enterSubWorkflow, hostOf } from './subWorkflows';
+import { identityOfCall, noteWrite } from './toolCalls';
 import type { GivenKey, UsersKey } from './usersKeys';
 import { UsersKeys } from './usersKeys';
 
@@ -72,6 +73,7 @@ class NodeLedger implements WriteLedger {
 	}
 
 	async open(itemIndex: number, intent: Intent): Promise<ItemWrite> {
+		noteWrite(this.context, intent.endpoint);
 		const values = digest(intent.values).slice(0, 16);
 		const usersKey = usersKeyOf(this.usersKeys, itemIndex, intent);
 		// An item keeps its identity through retries, even if the workflow is edited between them.
@@ -111,7 +113,8 @@ class NodeLedger implements WriteLedger {
 		const at = this.content?.hasChangingValues
 			? 0
 			: alike.findIndex(({ usersKey }) => usersKey === (key ?? null));
-		return at < 0 ? undefined : alike.splice(at, 1)[0];
+		const [lost] = at < 0 ? [] : alike.splice(at, 1);
+		return lost && { ...lost, cameBack: true };
 	}
 
 	private async identify(
@@ -185,8 +188,8 @@ class NodeLedger implements WriteLedger {
 }
 
 /** A write that nothing will retry as a whole. */
-export function freshWrite(intent: Intent, usersKey?: UsersKey): ItemWrite {
-	return new ItemWrite({ identity: [randomUUID()] }, '', targetOf(intent), usersKey);
+export function freshWrite(intent: Intent): ItemWrite {
+	return new ItemWrite({ identity: [randomUUID()] }, '', targetOf(intent));
 }
 
 /** Only an AI tool may write through n8n's routing engine, where a retry would not be recognized. */
@@ -196,13 +199,15 @@ export function checkEngineCanWrite(context: RunContext): void {
 
 export function openLedger(context: RunContext): WriteLedger {
 	const node = context.getNode();
-
-	// Different tool calls can share a run index, and a retried one can get a new index.
 	if (!isToolType(node.type) && seesAllItems(context)) return new NodeLedger(context, node);
 	const usersKeys = new UsersKeys(context);
 	return {
-		open: async (itemIndex, intent) =>
-			await Promise.resolve(freshWrite(intent, usersKeyOf(usersKeys, itemIndex, intent))),
+		async open(itemIndex, intent) {
+			noteWrite(context, intent.endpoint);
+			const identity = identityOfCall(context, intent.endpoint, intent.values);
+			const usersKey = usersKeyOf(usersKeys, itemIndex, intent);
+			return await Promise.resolve(new ItemWrite({ identity }, '', targetOf(intent), usersKey));
+		},
 		close: () => {},
 	};
 }

@@ -14,6 +14,10 @@ type SavedParts = {
 	batches: Record<string, string>;
 	/** For each row that a try stored or may have, what it did. */
 	outcomes: Record<string, Stored>;
+	/** The writes that are kept even once they have gone through, by name. */
+	lasting?: Record<string, SavedWrite>;
+	/** What a retry could no longer find out, such as where a visit was before it moved. */
+	notes?: Record<string, string>;
 };
 
 /** Tells one record of an input item from its others, and holds nothing readable. */
@@ -28,7 +32,7 @@ export function partName(...content: unknown[]): string {
 export class WriteParts {
 	private readonly saved: SavedParts;
 
-	private constructor(private readonly whole: ItemWrite) {
+	constructor(private readonly whole: ItemWrite) {
 		this.saved =
 			(whole.choice as SavedParts) ??
 			whole.noteChoice({ unfinished: {}, batches: {}, outcomes: {} });
@@ -64,6 +68,21 @@ export class WriteParts {
 			const isUntouched = write.state === 'unsent' && !saved.refusals;
 			if (write.state === 'written' || isUntouched) Reflect.deleteProperty(unfinished, name);
 		}
+	}
+
+	/** A write that keeps the API's answer, so that a retry can output it again. */
+	lastingWrite(name: string): ItemWrite {
+		const saved = ((this.saved.lasting ??= {})[name] ??= { identity: [this.whole.key, name] });
+		return new ItemWrite(saved, '', []);
+	}
+
+	/** Whether the API has, or may have, carried out any of the lasting writes. */
+	get mayBeStored(): boolean {
+		return Object.values(this.saved.lasting ?? {}).some(({ sent }) => sent);
+	}
+
+	get notes(): Record<string, string> {
+		return (this.saved.notes ??= {});
 	}
 
 	noteOutcome(row: string, outcome: Stored): void {

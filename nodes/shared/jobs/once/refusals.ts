@@ -1,6 +1,8 @@
 import { Failure } from '../../api/failure';
 
 const GIVE_A_KEY = "give each row an 'Idempotency Key' of its own, under Options";
+const SENT_BEFORE =
+	'This was sent before with another name or other details, so it was not stored again.';
 
 export function engineSkipsLedger(): Failure {
 	return new Failure(
@@ -43,6 +45,7 @@ export function keyOfEarlierItem(itemIndex: number): Failure {
 	return new Failure(
 		`Item ${itemIndex + 1} has the same 'Idempotency Key', so this different item was not written`,
 		'Give each row a value of its own, or remove the option.',
+		{ plain: SENT_BEFORE },
 	);
 }
 
@@ -56,5 +59,6 @@ export function keyOfEarlierRun(): Failure {
 	return new Failure(
 		"An earlier run used this 'Idempotency Key' with other values, so this item was not written",
 		'If it is a new or corrected row, give it a key of its own. If it only repeats that run, check that the record is in the practice software, and leave the row out.',
+		{ plain: SENT_BEFORE },
 	);
 }

@@ -31,6 +31,8 @@ export interface SavedWrite {
 	repeats?: number;
 	/** The identity of the first item of the request that carried it. */
 	leader?: unknown[];
+	/** It left by the error output, so the rest of its request may not be with it. */
+	cameBack?: boolean;
 	/** What it chose when it was last sent, such as a slot. */
 	choice?: IDataObject;
 	/** The API's answer, kept only while the node may be retried. */

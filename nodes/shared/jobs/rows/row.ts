@@ -65,11 +65,14 @@ export class ImportRow<Values = unknown> {
 
 export type Group<Row> = [Row, ...Row[]];
 
-type KeyOf<Row> = (row: Row) => string | undefined;
+type KeyOf<Row, Key = string> = (row: Row) => Key | undefined;
 
 /** Rows by their key, in the order given. A row with no key is left out. */
-export function indexRows<Row>(rows: Row[], keyOf: KeyOf<Row>): Map<string, Group<Row>> {
-	const groups = new Map<string, Group<Row>>();
+export function indexRows<Row, Key = string>(
+	rows: Row[],
+	keyOf: KeyOf<Row, Key>,
+): Map<Key, Group<Row>> {
+	const groups = new Map<Key, Group<Row>>();
 	for (const row of rows) {
 		const key = keyOf(row);
 		if (key !== undefined && !groups.get(key)?.push(row)) groups.set(key, [row]);

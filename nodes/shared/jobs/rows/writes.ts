@@ -3,7 +3,9 @@ import type { IDataObject } from 'n8n-workflow';
 import type { ApiClient, ApiResponse } from '../../api/client';
 import { Failure, settle, toFailure } from '../../api/failure';
 import { LOCK_LOST } from '../../api/heldLocks';
+import { errorText } from '../../api/plainErrors';
 import { explain } from '../../api/problems';
+import { checkHasScope } from '../../api/scopes';
 import type { Endpoint, PathIds } from '../../model/endpoint';
 import { MAX_REQUEST_ITEMS } from '../batches';
 import type { Call } from '../call';
@@ -59,8 +61,9 @@ function endRows(records: PlannedRecord[], outcome: RowOutcome, ...problems: str
 }
 
 /** A sheet has no editor labels, so the API's names for its fields become plain words. */
-function inPlainWords(failure: Failure): string {
-	if (!isBodyRefused(failure) || !failure.problems?.length) return failure.fullText;
+function inPlainWords({ context }: Call<object>, failure: Failure): string {
+	if (!isBodyRefused(failure) || !failure.problems?.length)
+		return errorText(context.getNode(), failure);
 	const words = explain(failure.problems, (param) =>
 		param.replace(/^.*\./, '').replaceAll('_', ' '),
 	);
@@ -131,8 +134,11 @@ function replayOutcomes<Values>(rows: Array<ImportRow<Values>>, parts: WritePart
 }
 
 /** Ends every row as it would end if the API took each write. */
-export function rehearse(plans: PlannedWrite[]): void {
-	for (const { records, outcome } of plans) endRows(records, outcome);
+export async function rehearse(api: ApiClient, plans: PlannedWrite[]): Promise<void> {
+	for (const { endpoint, records, outcome } of plans) {
+		if (records.length > 0) await checkHasScope(api, endpoint);
+		endRows(records, outcome);
+	}
 }
 
 /**
@@ -165,7 +171,7 @@ export async function sendAll<Values>(
 			}
 			if (failure) {
 				const doubt = failure.outcomeUnknown ? [UNCONFIRMED] : [];
-				endRows(due, 'rejected', inPlainWords(failure), ...doubt);
+				endRows(due, 'rejected', inPlainWords(call, failure), ...doubt);
 				if (!isBodyRefused(failure)) stop = failure;
 			} else {
 				const refused = due.filter(({ rows }) =>

@@ -1,11 +1,13 @@
 import type { TypeOf } from '../shape';
-import { arrayOf, number, object, resource, text } from '../shape';
+import { arrayOf, number, object, optional, resource, text } from '../shape';
 import { NAMES, OWNERS } from './common';
 import { patient } from './people';
 
 export const invoice = resource({
 	...OWNERS,
-	patient,
+	...optional({ patient }),
+	patient_id: text,
+	booking_ids: arrayOf(text),
 	invoice_number: text,
 	title: text,
 	status: text,
@@ -23,7 +25,8 @@ const refund = object({ id: text, amount: number, status: text, reason: text, su
 
 export const payment = resource({
 	...OWNERS,
-	patient,
+	...optional({ patient }),
+	patient_id: text,
 	status: text,
 	invoice_id: text,
 	currency: text,

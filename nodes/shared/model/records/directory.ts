@@ -7,6 +7,7 @@ export const organization = resource({
 	organization_type: text,
 	formatted_address: text,
 	postcode: text,
+	currency: text,
 });
 
 export const clinician = resource({ ...NAMES, medical_specialty: text });
@@ -25,11 +26,13 @@ export const serviceVariant = resource({
 export const service = resource({
 	...NAMES,
 	duration_minutes: number,
+	is_bookable_online: flag,
 	service_variants: arrayOf(serviceVariant),
 });
 
-export const tokenDetails = object({ organization });
+export const tokenDetails = object({ organization, scopes: arrayOf(text) });
 
+export type TokenDetails = TypeOf<typeof tokenDetails>;
 export type Organization = TypeOf<typeof organization>;
 export type Clinician = TypeOf<typeof clinician>;
 export type Location = TypeOf<typeof location>;

@@ -1,16 +1,21 @@
 import type { TypeOf } from '../shape';
-import { anything, arrayOf, flag, number, object, resource, text } from '../shape';
+import { anyOf, anything, arrayOf, flag, number, object, optional, resource, text } from '../shape';
 import { links, NAMES, OWNERS } from './common';
 
 /** Every way in which a record may lead to its file. */
-const FILE = { ...NAMES, status: text, filename: text, download_url: text, attachment_url: text };
+const FILE = {
+	...NAMES,
+	status: text,
+	...optional({ filename: text }),
+	...anyOf({ download_url: text, attachment_url: text }),
+};
 
 /** Every way in which a reply may name the import batch of its files. */
-const UPLOAD = {
+const UPLOAD = optional({
 	remote_file_import_batch_id: text,
 	remote_file_import_batch: resource({}),
 	links,
-};
+});
 
 export const file = resource(FILE);
 

@@ -7,7 +7,7 @@ export const errorReply = object({
 	error: object({ ...PROBLEM, errors: arrayOf(object(PROBLEM)) }),
 });
 
-export const tokenReply = object({ access_token: text, expires_in: anything });
+export const tokenReply = object({ access_token: text, expires_in: anything, scope: text });
 
 export type ApiError = NonNullable<TypeOf<typeof errorReply>['error']>;
 

@@ -24,6 +24,8 @@ export const form = resource({ ...NAMES, questions: arrayOf(question) });
 
 export const formResponse = resource({
 	...OWNERS,
+	patient_id: text,
+	booking_id: text,
 	status: text,
 	digital_form: form,
 	due_at: text,

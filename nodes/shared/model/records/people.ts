@@ -1,11 +1,13 @@
 import type { TypeOf } from '../shape';
-import { anything, arrayOf, flag, object, resource, text } from '../shape';
+import { anything, arrayOf, flag, object, optional, resource, text } from '../shape';
 import { links, NAMES, OWNERS } from './common';
 import { clinician, organization, service } from './directory';
 
 /** What patients and leads have in common. */
 const PERSON = {
 	...NAMES,
+	first_name: text,
+	last_name: text,
 	date_of_birth: text,
 	sex: text,
 	email: text,
@@ -34,7 +36,7 @@ export const connection = resource({
 });
 
 /** Its fields are not specified: it may name its patient, or be the patient. */
-export const listMember = resource({ ...PERSON, ...OWNERS, patient });
+export const listMember = resource(optional({ ...PERSON, ...OWNERS, patient }));
 
 export const leadStage = resource({ name: text, is_lost_stage: flag, is_conversion_stage: flag });
 
@@ -56,7 +58,7 @@ export const lead = resource({
 	attachments: arrayOf(object({})),
 	stage: leadStage,
 	patient_id: text,
-	remote_file_import_batch_id: text,
+	...optional({ phone_number: text, remote_file_import_batch_id: text }),
 	links,
 });
 

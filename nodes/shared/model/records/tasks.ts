@@ -4,6 +4,7 @@ import { OWNERS } from './common';
 
 export const task = resource({
 	...OWNERS,
+	patient_id: text,
 	content: text,
 	due_date: text,
 	is_urgent: flag,

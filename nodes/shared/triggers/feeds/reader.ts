@@ -1,142 +1,149 @@
-import type { ApiAccess } from '../../api/access';
-import type { Sender } from '../../api/client';
-import { Failure, settle } from '../../api/failure';
-import type { Connection } from './connection';
-import type { Answer, Feed, Question } from './feed';
-import type { ListShape } from './listShape';
-import type { Urgency } from './urgency';
-import { isQuick, URGENCIES } from './urgency';
+import { Failure, toFailure } from '../../api/failure';
+import type { Page } from '../../api/pages';
+import type { Look, PassPlan, PolledRecord, Priority } from '../sources/source';
+import type { Subscriber } from './subscriber';
+import type { Cursor, Errand, Track } from './track';
+import { FAR_BEHIND_MS } from './track';
 
-/** Asks at most one question, and says whether it had anything to do. */
-export type Lane = () => Promise<boolean>;
-
-/** One trigger's turn at a feed. It takes what others have read, and reads the rest for them all. */
+/**
+ * Reads one list for one client. It owns the cursors, and shows each page to all its subscribers at
+ * once, whichever of their polls sent the request. It saves nothing: each subscriber brings its place.
+ */
 export class Reader {
-	failure?: Failure;
-	private readonly sent: Urgency[] = [];
-	private readonly taken = new Set<Answer>();
-	private readonly parts = new Map<Urgency, number>();
-	private readonly throttled = new Set<Urgency>();
-	private readonly refused: Urgency[] = [];
+	readonly subscribers = new Set<Subscriber>();
+	readonly cursors = new Map<string, Cursor>();
+	/** The server's clock minus n8n's, as the last reply told it. */
+	clockOffsetMs?: number;
+	private readonly values = new Map<unknown, unknown>();
+	private lastTurn: Promise<unknown> = Promise.resolve();
 
-	constructor(
-		private readonly connection: Connection,
-		private readonly feed: Feed,
-		/** What other triggers have read since this one's last turn, oldest first. */
-		readonly newAnswers: readonly Answer[],
-		private readonly maxRequests: number,
-	) {
-		connection.clockOffsetMs = newAnswers.at(-1)?.clockOffsetMs ?? connection.clockOffsetMs;
-	}
-
-	get access(): ApiAccess {
-		return this.connection.access;
-	}
-
-	get shape(): ListShape {
-		return this.feed.shape;
-	}
+	constructor(readonly list: string) {}
 
 	now(): number {
-		return this.connection.now();
+		return Date.now() + (this.clockOffsetMs ?? 0);
 	}
 
-	/** Counts another trigger's answer as one of this poll's, so that many cost no more than one. */
-	take(answer: Answer): void {
-		this.taken.add(answer);
+	shared<T>(kind: new () => T): T {
+		if (!this.values.has(kind)) this.values.set(kind, new kind());
+		return this.values.get(kind) as T;
 	}
 
-	/** An answer that was read after the one numbered `after`, or nothing if there is no room to ask. */
-	async ask<T>(
-		question: Question,
-		send: (api: Sender) => Promise<T>,
-		after = 0,
-	): Promise<Answer<T | Failure> | undefined> {
-		const same = this.newAnswers
-			.filter((each) => each.key === question.key && each.order > after && !this.taken.has(each))
-			// Other triggers could not join a pass that began with another lane's answer.
-			.filter(({ opens }) => !question.opens || opens?.lane === question.opens.lane);
-		const known = same.find(({ reply }) => !(reply instanceof Failure)) ?? same[0];
-		if (known) {
-			this.take(known);
-			return known as Answer<T | Failure>;
-		}
-		const { connection, feed } = this;
-		const { urgency } = question;
-		if (!this.hasRoom(urgency)) return this.refuse(urgency);
-
-		const reply = await settle(async () => await send(connection.sender(feed.name, urgency)));
-		if (reply instanceof Failure && reply.kind === 'throttled') {
-			this.throttled.add(urgency);
-			// Meeting the rate limit after some progress only ends the poll early.
-			if (connection.answered + this.newAnswers.length === 0) this.complain(reply);
-			return this.refuse(urgency);
-		}
-		this.sent.push(urgency);
-		return feed.add(question, reply, connection.clockOffsetMs);
+	/** Polls take turns, so nothing changes a subscriber during its own. */
+	async inTurn<T>(poll: () => Promise<T>): Promise<T> {
+		const turn = this.lastTurn.then(poll);
+		this.lastTurn = Promise.allSettled([turn]).then(() => undefined);
+		return await turn;
 	}
 
-	/** Of several failures, the one to show is one that will not pass by itself. */
-	complain(failure: Failure): void {
-		const kind = this.failure?.kind;
-		if (kind !== 'refused' && kind !== 'bug') this.failure = failure;
+	leave(subscriber: Subscriber): void {
+		this.subscribers.delete(subscriber);
+		this.dropIdleCursors();
 	}
 
-	/**
-	 * Lets the lanes take turns until none has anything to do, and returns the one to begin with next
-	 * time. A lane that fails sits out the rest of the poll, and holds up no other.
-	 */
-	async run(lanes: Lane[], first: number, isEnough = (): boolean => false): Promise<number> {
-		const running = new Set([...lanes.slice(first), ...lanes.slice(0, first)]);
-		const unserved = new Set(running);
-		for (let isBusy = true; isBusy && !isEnough();) {
-			isBusy = false;
-			for (const lane of running) {
-				const refusals = this.refused.length;
-				const didWork = await settle(lane);
-				if (didWork instanceof Failure) this.complain(didWork);
-				if (didWork instanceof Failure || this.refused.length > refusals) running.delete(lane);
-				if (this.refused.length === refusals) unserved.delete(lane);
-				isBusy ||= didWork === true;
-			}
-		}
-		this.reportNeeds();
-		const [next] = unserved;
-		return next ? lanes.indexOf(next) : 0;
-	}
+	/** Begins a pass for a trigger and for all who would send the same request, from the oldest place. */
+	beginPass(leader: Track, plan: PassPlan<unknown>): void {
+		const now = this.now();
+		const firstKey = (track: Track, each = track.plan()): string | undefined => {
+			const request = each?.lists({ now, from: leader.from })[0];
+			return each && (request ? track.keyOf(request) : track.lane.name);
+		};
+		const peers = [...this.subscribers]
+			.flatMap(({ tracks }) => tracks)
+			.filter(({ lane }) => lane.name === leader.lane.name)
+			.filter(({ from }) => Math.abs(from - leader.from) < FAR_BEHIND_MS);
+		// The pages of such a pass went into work that is shared, so nobody needs to read them again.
+		const working = leader.lane.isBusy && peers.find(({ errands }) => errands);
+		if (working) return leader.join(working);
 
-	private hasRoom(urgency: Urgency): boolean {
-		const { connection, feed, parts, sent } = this;
-		const rank = URGENCIES.indexOf(urgency);
-		// The pages of a sweep that were taken from others do not hold up a quick look.
-		const taken = [...this.taken].filter(
-			(each) => !isQuick(urgency) || URGENCIES.indexOf(each.urgency) <= rank,
+		const party = peers.filter(
+			(each) => !each.errands && firstKey(each) === firstKey(leader, plan),
 		);
-		const demand = { feed: feed.name, urgency };
-		const part = parts.get(urgency) ?? connection.budget.partOf(connection.account, demand);
-		parts.set(urgency, part);
-		const alike = [...sent, ...taken.map((each) => each.urgency)].filter(
-			(each) => each === urgency,
-		);
-		return (
-			connection.hasTime &&
-			!this.throttled.has(urgency) &&
-			connection.sent + taken.length < this.maxRequests &&
-			alike.length < part
-		);
+		const span = { now, from: Math.min(...party.map(({ from }) => from)) };
+		for (const track of party) track.begin(span);
 	}
 
-	private refuse(urgency: Urgency): undefined {
-		this.refused.push(urgency);
-		return undefined;
+	/** For a pass that was planned for the wrong time. */
+	abandonPass(key: string): void {
+		for (const [, track] of this.tracksOf(key)) track.errands = track.begunAt = undefined;
+		this.dropIdleCursors();
 	}
 
-	private reportNeeds(): void {
-		const { budget } = this.connection;
-		const feed = this.feed.name;
-		for (const urgency of URGENCIES) {
-			if (this.refused.includes(urgency)) budget.noteUnmet({ feed, urgency }, this.maxRequests);
-			else if (this.sent.includes(urgency)) budget.noteMet({ feed, urgency });
+	/** Shows the page at a cursor to all who read that list, and moves on to `next`. */
+	showPage(
+		key: string,
+		cursor: Cursor,
+		reply: Page<unknown> | Failure,
+		{ priority, isEnough }: { priority: Priority; isEnough: boolean },
+	): void {
+		const failure = reply instanceof Failure ? reply : undefined;
+		const isLast = !(reply instanceof Failure) && (isEnough || !reply.next);
+		for (const [subscriber, track] of this.tracksOf(key)) {
+			subscriber.serve({ priority, topic: track.lane.name, isLook: false, failure });
+			if (reply instanceof Failure) continue;
+			this.guard(subscriber, () => track.lane.take(reply, track.span, cursor.place));
+			const errand = track.errands?.get(key);
+			if (errand) track.pages++;
+			if (errand && isDone(errand, cursor, reply, isLast)) track.errands?.delete(key);
+		}
+		if (reply instanceof Failure) return;
+		if (isLast) this.cursors.delete(key);
+		else this.cursors.set(key, { place: reply.next, pages: cursor.pages + 1 });
+		this.endPasses();
+	}
+
+	showLook({ topic, priority }: Look, reply: unknown): void {
+		for (const subscriber of this.subscribers) {
+			if (!subscriber.follower.hear) continue;
+			this.guard(subscriber, () => {
+				const failure = subscriber.follower.hear?.(topic, reply);
+				subscriber.serve({ priority, topic, isLook: true, failure });
+			});
+		}
+		this.endPasses();
+	}
+
+	endPasses(): void {
+		for (const subscriber of this.subscribers) {
+			this.guard(subscriber, () => subscriber.tracks.forEach((track) => track.endIfDone()));
+		}
+		this.dropIdleCursors();
+	}
+
+	/** A bug in one trigger's rule stops no other. That one goes back to its checkpoint. */
+	private guard(subscriber: Subscriber, work: () => void): void {
+		try {
+			work();
+		} catch (error) {
+			subscriber.serve({ priority: 'live', topic: '', isLook: false, failure: toFailure(error) });
+			this.subscribers.delete(subscriber);
 		}
 	}
+
+	private tracksOf(key: string): Array<[Subscriber, Track]> {
+		return [...this.subscribers].flatMap((subscriber) =>
+			subscriber.tracks
+				.filter(({ keys }) => keys.has(key))
+				.map((track): [Subscriber, Track] => [subscriber, track]),
+		);
+	}
+
+	private dropIdleCursors(): void {
+		for (const key of this.cursors.keys()) {
+			if (!this.tracksOf(key).some(([, { errands }]) => errands?.has(key)))
+				this.cursors.delete(key);
+		}
+	}
+}
+
+/** Notes a page for a trigger, and says whether it has now seen the whole list. */
+function isDone(errand: Errand, cursor: Cursor, page: Page<unknown>, isLast: boolean): boolean {
+	if (cursor.pages === 0) errand.isInStep = true;
+	if (!errand.isInStep) {
+		errand.joinedAt ??= cursor.place?.after;
+		return false;
+	}
+	const { joinedAt } = errand;
+	return (
+		isLast || (!!joinedAt && page.records.some((each) => (each as PolledRecord).id === joinedAt))
+	);
 }

@@ -2,17 +2,17 @@ import type { IPollFunctions } from 'n8n-workflow';
 
 import type { Account } from '../../api/account';
 import { connect } from '../../api/connect';
+import type { Budget } from '../feeds/budget';
 import { Connection } from '../feeds/connection';
-import type { RequestBudget } from '../feeds/requestBudget';
 
 const POLL_MS = 28_000;
 /** No reading begins after this part of the poll's time. */
 const STARTING_PART = 0.6;
 
-/** A poll never waits for the rate limit and never tries again: the next one does. */
+/** A poll does not queue for the rate limit and never tries again: the next one does. */
 export async function connectPoll(
 	context: IPollFunctions,
-	budgetOf: (account: Account) => RequestBudget,
+	budgetOf: (account: Account) => Budget,
 ): Promise<Connection> {
 	// n8n 1 has no budget of its own.
 	const pollMs = Math.min(POLL_MS, context.getPollBudgetMs?.() ?? Infinity);

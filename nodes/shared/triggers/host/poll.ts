@@ -5,18 +5,27 @@ import { Failure, settle } from '../../api/failure';
 import { nodeError } from '../../api/nodeError';
 import { concealContacts } from '../../testRuns/contacts';
 import { isLiveTest } from '../../testRuns/verdict';
+import type { Checkpoint } from '../checkpoint';
 import type { PollOutcome } from '../engine';
 import { advance, conclude } from '../engine';
 import type { Choices, TriggerEvent } from '../event';
+import { Budget } from '../feeds/budget';
 import type { Connection } from '../feeds/connection';
-import { budgetFor } from '../feeds/feed';
-import { RequestBudget } from '../feeds/requestBudget';
+import { budgetFor } from '../feeds/readers';
+import { HEARTBEAT_MS, longPause, placeFor } from '../place';
+import { dropRun } from '../runs';
 import { sample } from '../sample';
 import { readChoices } from './choices';
 import { connectPoll } from './connect';
 import type { ActivationMode } from './runtime';
 import { TriggerRuntime } from './runtime';
-import { clearCheckpoint, isDurableCursor, readCheckpoint, writeCheckpoint } from './staticData';
+import {
+	clearCheckpoint,
+	followRenames,
+	isDurableCursor,
+	readCheckpoint,
+	writeCheckpoint,
+} from './staticData';
 
 export type PollResult = INodeExecutionData[][] | null;
 
@@ -66,44 +75,88 @@ function report(poll: Poll, failure: Failure): null {
 	return null;
 }
 
+/** A user who is publishing sees it at once, and anyone else through the error workflow. */
+function refuse(poll: Poll, failure: Failure): null {
+	if (isPublishing(poll)) throw activationError(poll, failure);
+	return report(poll, failure);
+}
+
+/** A crash would undo a new start, an edit or an answer to a long pause that n8n has not saved. */
+function isNewTo(last: Checkpoint | undefined, checkpoint: Checkpoint): boolean {
+	const keys = ['startedAt', 'settings', 'editedAt', 'isHeld', 'workflow'] as const;
+	return keys.some((key) => last?.[key] !== checkpoint[key]);
+}
+
 /** n8n saves the checkpoint of a poll that emits. Only an empty execution makes it save another. */
 function savingOf(
 	poll: Poll,
-	{ items, isFresh, mustSave }: PollOutcome,
-	isDurable: boolean,
+	{ checkpoint: { savedAt }, items, run, failure }: PollOutcome,
+	{ isNew, isOutdated, isDurable }: Record<'isNew' | 'isOutdated' | 'isDurable', boolean>,
 ): { executes: boolean; isSaved: boolean } {
+	const isDue =
+		run?.needsSave(failure ? Date.now() : savedAt) || Date.now() - savedAt > HEARTBEAT_MS;
 	// A durable cursor is saved after every poll but the first; static data after the first only.
-	const isForced = isDurable ? isFresh : isRoutine(poll) && (isFresh || mustSave);
+	const isForced = isDurable ? isNew : isRoutine(poll) && (isNew || isOutdated || isDue);
 	const executes = items.length > 0 || isForced;
 	return { executes, isSaved: executes || isDurable || !isRoutine(poll) };
 }
 
+/** What n8n holds for this workflow. Switching it on is the way to discard an unreadable state. */
+async function savedFor(
+	{ context, activation }: Poll,
+	{ workflow }: Choices,
+): Promise<Checkpoint | Failure | undefined> {
+	const staticData = context.getWorkflowStaticData('node');
+	const saved = await settle(() => readCheckpoint(staticData));
+	if (!(saved instanceof Failure))
+		return (saved?.workflow ?? workflow) === workflow ? saved : undefined;
+	if (activation !== 'activate') return saved;
+	clearCheckpoint(staticData);
+	return undefined;
+}
+
 async function pollOnce(poll: Poll, choices: Choices): Promise<PollResult> {
 	const { context, activation, runtime } = poll;
-	const { activations, startsAfresh, alarm } = runtime;
+	const { trigger, activations, alarm } = runtime;
+	followRenames(context);
 	const staticData = context.getWorkflowStaticData('node');
-	const saved = await settle(() => (startsAfresh ? undefined : readCheckpoint(staticData)));
+	const keep = (checkpoint: Checkpoint): void => {
+		writeCheckpoint(staticData, checkpoint, context.getNode());
+		runtime.keep(checkpoint);
+	};
+	const saved = await savedFor(poll, choices);
 	if (saved instanceof Failure) return report(poll, saved);
 	if (runtime.isAheadOf(saved)) return null;
 
-	const from = runtime.resume(saved);
+	const remembered = runtime.remembered(saved);
+	const last = remembered ?? saved;
+	const isSwitchedOn = activation === 'activate';
+	const start = placeFor(last, choices, { isSwitchedOn, isLatest: !!remembered });
+	if (start.isHeld) {
+		// n8n 2 keeps the workflow published, and tries again as for an edit or a restart.
+		keep(start);
+		return refuse(poll, longPause(start));
+	}
+
+	// What others read for it while it was off, and what failed for them, is out of date.
+	if (isSwitchedOn) dropRun(trigger);
 	const connect = async (): Promise<Connection> => await connectPoll(context, budgetFor);
-	const outcome = await settle(async () => await advance(runtime.trigger, from, choices, connect));
-	if (outcome instanceof Failure) return report(poll, outcome);
-	// These events may date from while the workflow was off.
-	if (runtime.isRetired) return null;
-	// An edit was published meanwhile. Its context has the older checkpoint, and finds these events.
+	const outcome = await advance(trigger, start, choices, connect);
+	// It was published anew meanwhile. That context has the older checkpoint, and finds these events.
 	if (!activation && runtime.activations !== activations) return null;
 
 	const { items, failure } = outcome;
 	const isMistake = failure?.kind === 'refused' || failure?.kind === 'malformed';
-	if (isMistake && !from && isPublishing(poll)) throw activationError(poll, failure);
+	const isChanged = isSwitchedOn || start.settings !== choices.key;
+	const isUntried = start.polls === 0 || (isChanged && items.length === 0);
+	if (isMistake && isUntried && isPublishing(poll)) throw activationError(poll, failure);
 
-	const mustSave = outcome.mustSave || runtime.replaces(saved);
-	const saving = savingOf(poll, { ...outcome, mustSave }, isDurableCursor(staticData));
-	const progress = conclude(outcome, saving);
-	writeCheckpoint(staticData, progress.checkpoint);
-	runtime.keep(progress);
+	const saving = savingOf(poll, outcome, {
+		isNew: isNewTo(last, outcome.checkpoint),
+		isOutdated: runtime.replaces(saved),
+		isDurable: isDurableCursor(staticData),
+	});
+	keep(conclude(trigger, outcome, saving));
 	alarm.note(failure);
 
 	if (!saving.executes) return failure ? report(poll, failure) : null;
@@ -121,7 +174,7 @@ async function fetchTestEvent(
 	const items = await settle(async () => {
 		const choices = readChoices(context, events);
 		// Someone is waiting for it, so it does not queue behind the active triggers.
-		return await sample(choices, await connectPoll(context, () => new RequestBudget()));
+		return await sample(choices, await connectPoll(context, () => new Budget()));
 	});
 	if (items instanceof Failure) throw pollError(context, items);
 	if (items.length === 0) return null;
@@ -137,18 +190,9 @@ export async function runPoll(
 	const choices = await settle(() => readChoices(context, events));
 	const activation = polledBefore.has(context) ? undefined : context.getActivationMode();
 	polledBefore.add(context);
-	const runtime = TriggerRuntime.of(
-		context,
-		choices instanceof Failure ? '' : choices.key,
-		activation,
-	);
+	const runtime = TriggerRuntime.of(context, activation);
 	const poll = { context, activation, runtime };
-	// What happened while the workflow was off is never released, even if this attempt fails.
-	if (activation === 'activate') clearCheckpoint(context.getWorkflowStaticData('node'));
-	if (choices instanceof Failure) {
-		if (isPublishing(poll)) throw activationError(poll, choices);
-		return report(poll, choices);
-	}
+	if (choices instanceof Failure) return refuse(poll, choices);
 	const { postponed } = runtime.alarm;
 	if (postponed && isRoutine(poll)) {
 		runtime.alarm.postponed = undefined;

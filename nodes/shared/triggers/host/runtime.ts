@@ -2,7 +2,6 @@ import type { IPollFunctions, WorkflowActivateMode } from 'n8n-workflow';
 
 import { DAY_MS } from '../../api/windows';
 import type { Checkpoint } from '../checkpoint';
-import type { Progress } from '../engine';
 import { MINUTE_MS } from '../time';
 import { Alarm } from './alarm';
 
@@ -36,36 +35,21 @@ export class TriggerRuntime {
 	activations = 0;
 	/** n8n has polled twice with one context, so its scheduler is off. */
 	reusesContext = false;
-	/** The workflow was switched on, and no poll has got through since. */
-	startsAfresh = false;
-	/** The workflow has been switched off and on, and another runtime has taken over. */
-	isRetired = false;
-	private latest?: Progress & { nodeName: string };
-	private nodeName = '';
+	private latest?: Checkpoint;
 	private lockedAt = 0;
 	private usedAt = 0;
 
-	private constructor(
-		readonly trigger: string,
-		private readonly settings: string,
-	) {}
+	private constructor(readonly trigger: string) {}
 
-	static of(context: IPollFunctions, settings: string, activation: ActivationMode): TriggerRuntime {
+	static of(context: IPollFunctions, activation: ActivationMode): TriggerRuntime {
 		for (const [trigger, { usedAt }] of runtimes) {
 			if (!isWithin(FORGET_MS, usedAt)) runtimes.delete(trigger);
 		}
 		const { id, name } = context.getNode();
 		const trigger = JSON.stringify([context.getWorkflow().id, id || name]);
-		const known = runtimes.get(trigger);
-		if (known && activation) known.activations++;
-
-		const isSwitchedOn = activation === 'activate';
-		if (known && isSwitchedOn) known.isRetired = true;
-		const runtime =
-			known?.settings === settings && !isSwitchedOn ? known : new TriggerRuntime(trigger, settings);
-		runtime.reusesContext = !activation || !!known?.reusesContext;
-		runtime.startsAfresh = isSwitchedOn || !!known?.startsAfresh;
-		runtime.nodeName = name;
+		const runtime = runtimes.get(trigger) ?? new TriggerRuntime(trigger);
+		if (activation) runtime.activations++;
+		else runtime.reusesContext = true;
 		runtime.usedAt = Date.now();
 		runtimes.set(trigger, runtime);
 		return runtime;
@@ -85,40 +69,30 @@ export class TriggerRuntime {
 	/** The last poll's events may be on their way, with a checkpoint that `saved` does not show yet. */
 	isAheadOf(saved: Checkpoint | undefined): boolean {
 		const { latest } = this;
-		return !!latest && !this.buildsOn(saved) && isWithin(SAVING_MS, latest.checkpoint.savedAt);
+		return !!latest && !this.buildsOn(saved) && isWithin(SAVING_MS, latest.savedAt);
 	}
 
-	/** n8n has an earlier run's checkpoint, or one that it filed under another name of the node. */
+	/** n8n has an earlier run's checkpoint, or none. */
 	replaces(saved: Checkpoint | undefined): boolean {
-		if (!this.latest) return false;
-		const { checkpoint, nodeName } = this.latest;
-		if (saved?.startedAt !== checkpoint.startedAt) {
-			return (saved?.startedAt ?? 0) < checkpoint.startedAt;
-		}
-		return nodeName !== this.nodeName && saved.saves < checkpoint.saves;
+		return (saved?.startedAt ?? 0) < (this.latest?.startedAt ?? 0);
 	}
 
 	/**
-	 * Where to carry on from. Only n8n knows which events it has run, so where it dropped a
-	 * poll's result, its older checkpoint wins and the events are found again.
+	 * This process's checkpoint, if that is the one to carry on from. Only n8n knows which events it
+	 * has run, so where it dropped a poll's result, its older one wins and they are found again.
 	 */
-	resume(saved: Checkpoint | undefined): Progress | undefined {
+	remembered(saved: Checkpoint | undefined): Checkpoint | undefined {
 		const { latest } = this;
-		const isFurther =
-			this.buildsOn(saved) && (latest?.checkpoint.polls ?? 0) >= (saved?.polls ?? 0);
-		// A poll changes the run, which fits the checkpoint again only if its outcome is kept.
-		this.latest = latest && { ...latest, run: undefined };
-		if (isFurther || this.replaces(saved)) return latest;
-		return saved?.settings === this.settings ? { checkpoint: saved } : undefined;
+		const isFurther = this.buildsOn(saved) && (latest?.polls ?? 0) >= (saved?.polls ?? 0);
+		return isFurther || this.replaces(saved) ? latest : undefined;
 	}
 
-	keep(progress: Progress): void {
-		this.latest = { ...progress, nodeName: this.nodeName };
-		this.startsAfresh = false;
+	keep(checkpoint: Checkpoint): void {
+		this.latest = checkpoint;
 	}
 
 	private buildsOn(saved: Checkpoint | undefined): boolean {
-		const latest = this.latest?.checkpoint;
+		const { latest } = this;
 		return saved?.startedAt === latest?.startedAt && saved?.saves === latest?.saves;
 	}
 }

@@ -1,13 +1,14 @@
-import type { PolledRecord } from '../feeds/source';
 import { shortHash } from '../hashes';
 import type { Note } from '../seenRecords';
-import { latest, timeOf } from '../time';
+import type { PolledRecord } from '../sources/source';
+import { latest, MINUTE_MS, timeOf } from '../time';
 import type { Hit, Rule, Situation } from './rule';
-import { isHistory } from './rule';
+import { changedAt, isHistory } from './rule';
 
 export interface Comparison<R> {
 	/** Nothing, for a record that was not known. */
 	previous?: string;
+	previousDetail?: string;
 	note: Note;
 	/** The event, if the rule decides that there is one. */
 	hit: Hit<R>;
@@ -21,8 +22,10 @@ export function lastChangeOf({ updated_at }: PolledRecord): number {
 export function compare<R extends PolledRecord>(
 	record: R,
 	value: string,
-	{ now, run, recall }: Situation,
+	situation: Situation,
+	detail?: string,
 ): Comparison<R> {
+	const { now, run, recall } = situation;
 	const hash = shortHash(record.id);
 	const before = recall(hash);
 	const changes = before ? before.changes + Number(before.value !== value) : 0;
@@ -30,8 +33,9 @@ export function compare<R extends PolledRecord>(
 	const identity = [record.id, run, changes, value];
 	return {
 		previous: before?.value,
-		note: { hash, time: now, value, changes },
-		hit: { record, at: lastChangeOf(record), identity, previous: before?.value || null },
+		previousDetail: before?.detail,
+		note: { hash, time: now, value, changes, detail },
+		hit: { record, at: changedAt(record, situation), identity, previous: before?.value || null },
 	};
 }
 
@@ -42,11 +46,20 @@ export interface ChangePlan<R> {
 	firesFor?: (value: string) => boolean;
 	/** A new record counts as a change from no value. */
 	includeNew?: boolean;
+	/** Records come to its value, and do not begin with it. Nothing, where only a look-up can tell. */
+	isPastStart?: (record: R) => boolean | undefined;
+}
+
+/** What is set sooner is part of making the record, as in an import. */
+const MAKING_MS = MINUTE_MS;
+
+function wasEdited({ created_at, updated_at }: PolledRecord): boolean {
+	return timeOf(updated_at) - timeOf(created_at) > MAKING_MS;
 }
 
 /** An event that only shows as a difference between two looks. */
 export function changes<R extends PolledRecord>(plan: ChangePlan<R>): Rule<R> {
-	const { valueOf, firesFor = () => true, includeNew } = plan;
+	const { valueOf, firesFor = () => true, includeNew, isPastStart = () => false } = plan;
 	return {
 		judge(record, situation) {
 			const value = valueOf(record);
@@ -56,9 +69,14 @@ export function changes<R extends PolledRecord>(plan: ChangePlan<R>): Rule<R> {
 			if (previous === value) return { notes };
 
 			const { isWanted, hasBaseline } = situation;
-			const countsAsNew = includeNew && !isHistory(timeOf(record.created_at), situation);
+			// In a pause, a record can be made and changed before its first look.
+			const counts = includeNew || (wasEdited(record) && isPastStart(record));
+			const countsAsNew = counts !== false && !isHistory(timeOf(record.created_at), situation);
 			const isEvent = previous !== undefined || (countsAsNew && value !== '');
-			if (isEvent && isWanted && firesFor(value)) return { notes, hits: [hit] };
+			if (isEvent && isWanted && firesFor(value)) {
+				const isInDoubt = previous === undefined && !counts;
+				return { notes, hits: [{ ...hit, isInDoubt }], save: isInDoubt ? 'now' : undefined };
+			}
 
 			// Without the note, a change back to the wanted value, or the first change, would not show.
 			const guardsEvent = previous === undefined ? !countsAsNew : firesFor(previous);

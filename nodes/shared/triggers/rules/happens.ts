@@ -1,10 +1,10 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { PolledRecord } from '../feeds/source';
 import { shortHash } from '../hashes';
-import { dayNumber, timeOf } from '../time';
+import type { PolledRecord } from '../sources/source';
+import { dayNumber, latest, timeOf } from '../time';
 import type { Rule, Situation, Verdict } from './rule';
-import { isHistory } from './rule';
+import { changedAt, isHistory } from './rule';
 
 export interface Occurrence {
 	/** When it happened. With NaN it has not. */
@@ -16,6 +16,8 @@ export interface Occurrence {
 	 * seen, even where it is history.
 	 */
 	lasts?: true;
+	/** The first reading noted all that were history, so any other counts, however old `at` is. */
+	isNewIfUnknown?: true;
 	/** It has not happened yet. When it does it counts, however old `at` is by then. */
 	isAwaited?: boolean;
 	/** The filters have one say, so that editing a record into them is no event. */
@@ -25,9 +27,12 @@ export interface Occurrence {
 	details?: IDataObject;
 }
 
-type When<R> = (record: R, now: number) => Occurrence | Occurrence[] | undefined;
+/** `since` is when the trigger started. */
+type When<R> = (record: R, now: number, since: number) => Occurrence | Occurrence[] | undefined;
 
 const AWAITED = 'awaited';
+/** Only the settings since an edit want it so far. It fires if those of its time come to. */
+const DEFERRED = 'deferred';
 const LEFT_OUT = 'left_out';
 
 function judgeAwaited<R>(hash: string, { at }: Occurrence, situation: Situation): Verdict<R> {
@@ -81,19 +86,25 @@ function judge<R extends PolledRecord>(
 	const repeat =
 		about === undefined ? [] : [judgeRepeat(record, { ...occurrence, about }, situation)];
 	if (before?.value === LEFT_OUT) return [{ notes, save: 'now' }];
-	if (before && !wasAwaited) return [{ notes }, ...repeat];
-	if (!wasAwaited && (isHistory(at, situation) || (lasts && isFirstPoll))) {
+	const isDeferred = before?.value === DEFERRED && at >= floor;
+	if (before && !wasAwaited && !isDeferred) return [{ notes }, ...repeat];
+	const isNew = wasAwaited || (occurrence.isNewIfUnknown && situation.hasBaseline);
+	if (!isNew && (isHistory(at, situation) || (lasts && isFirstPoll))) {
 		return [{ notes, save: 'now' }, ...repeat];
 	}
-	return [{ notes, hits: [{ record, at: wasAwaited ? now : at, identity, details }] }, ...repeat];
+	const hitAt = wasAwaited ? latest(at, changedAt(record, situation)) : at;
+	const canWait = occurrence.isAwaited === false && !occurrence.isFilteredOnce;
+	const deferral = canWait ? { hash, time, value: DEFERRED } : undefined;
+	return [{ notes, hits: [{ record, at: hitAt, identity, details, deferral }] }, ...repeat];
 }
 
 /** An event that the record itself shows, with its time. */
 export function happens<R extends PolledRecord>(when: When<R>): Rule<R> {
-	const occurrences = (record: R, now: number): Occurrence[] => [when(record, now) ?? []].flat();
+	const occurrences = (record: R, now: number, since = now): Occurrence[] =>
+		[when(record, now, since) ?? []].flat();
 	return {
 		judge(record, situation) {
-			const verdicts = occurrences(record, situation.now).flatMap((occurrence) =>
+			const verdicts = occurrences(record, situation.now, situation.since).flatMap((occurrence) =>
 				judge(record, occurrence, situation),
 			);
 			return {

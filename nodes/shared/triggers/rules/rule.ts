@@ -1,16 +1,18 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { Note, Seen } from '../seenRecords';
-import { CLOCK_GRAIN_MS } from '../time';
+import type { PolledRecord } from '../sources/source';
+import { CLOCK_GRAIN_MS, latest, timeOf } from '../time';
 
 /** All that a rule knows beside the record. Times are on the server's clock. */
 export interface Situation {
-	/** When the record was read. */
 	now: number;
-	/** When the trigger was switched on. */
+	/** When the trigger started, or the day that it started from. */
 	since: number;
 	/** Whatever happened before this is history. */
 	floor: number;
+	/** Whatever is older has been looked for twice. */
+	settledAt: number;
 	/** Tells this run of the trigger from earlier ones. */
 	run: number;
 	isFirstPoll: boolean;
@@ -29,6 +31,12 @@ export interface Hit<R> {
 	identity: unknown[];
 	/** For a change, the value before it: null where there was none. */
 	previous?: string | null;
+	/** The record's fields that the item holds even if it is simplified. */
+	changedFields?: string[];
+	/** It is noted but not emitted, unless its look-up clears the doubt. */
+	isInDoubt?: boolean;
+	/** What to note instead, if the settings before an edit do not want it yet. */
+	deferral?: Note;
 	/** Keys that the item gains. */
 	details?: IDataObject;
 }
@@ -48,6 +56,11 @@ export interface Rule<R> {
 	judge(record: R, situation: Situation): Verdict<R>;
 	/** What "Fetch test event" may show of a record that passes the filters. */
 	example(record: R, now: number): Omit<Hit<R>, 'identity'> | undefined;
+}
+
+/** The earliest that a change can have happened which has only just shown. */
+export function changedAt({ updated_at }: PolledRecord, { settledAt }: Situation): number {
+	return latest(timeOf(updated_at), settledAt);
 }
 
 export function isHistory(at: number, { since, floor, isFirstPoll }: Situation): boolean {

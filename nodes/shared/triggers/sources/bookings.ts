@@ -1,10 +1,13 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { ListRequest } from '../../api/pages';
-import { timeWindows } from '../../api/windows';
+import { startWindows, windowMs } from '../../api/windows';
 import { API } from '../../model/api';
 import type { Booking } from '../../model/records/scheduling';
 import { timestamp } from '../../values/dates';
+
+/** The longest span of starts that one request covers. */
+export const WINDOW_MS = windowMs(API.bookings.list.windowDays);
 
 /** The lists that hold the bookings which start between two times. */
 export function bookingsStarting(
@@ -13,9 +16,9 @@ export function bookingsStarting(
 	query: IDataObject = {},
 ): Array<ListRequest<Booking>> {
 	const endpoint = API.bookings.list;
-	return timeWindows(timestamp(from), timestamp(to), endpoint.windowDays).map(([first, last]) => ({
+	return startWindows(timestamp(from), timestamp(to), endpoint.windowDays).map((window) => ({
 		endpoint,
-		query: { ...query, start_time_from: first, start_time_to: last },
+		query: { ...query, ...window },
 	}));
 }
 

@@ -1,5 +1,5 @@
 import type { Page, Place } from '../../api/pages';
-import { MINUTE_MS, timeOf } from '../time';
+import { timeOf } from '../time';
 
 export type ListOrder = 'oldestFirst' | 'newestFirst';
 
@@ -11,7 +11,6 @@ const FEWEST_PAIRS = 20;
 const AGREEING_PART = 0.9;
 /** Older evidence fades, so that a change of order is noticed. */
 const MOST_PAIRS = 2000;
-const ABANDONED_MS = 1.5 * MINUTE_MS;
 
 /**
  * What the pages of a list with no specified order have shown of it. This only says where to look
@@ -20,22 +19,19 @@ const ABANDONED_MS = 1.5 * MINUTE_MS;
 export class ListShape {
 	/** The ids after which the last pages begin, in the list's order. '' is the list's beginning. */
 	lastPages: string[] = [];
-	hasOnePage = false;
+	/** Where a fairly new record stands. It is empty if there proved to be none. */
+	landmark?: Place;
+	private hasOnePage = false;
 	private rising = 0;
 	private falling = 0;
-	private lastOrder = 0;
-	/** Where sweeps that are under way stand. */
-	private sweeps: Array<{ place: Place; at: number }> = [];
+	/** Each trigger of the list shows the same page, which counts once. */
+	private readonly learnt = new WeakSet<object>();
 
 	get order(): ListOrder | undefined {
 		const pairs = this.rising + this.falling;
 		if (pairs < FEWEST_PAIRS || this.hasOnePage) return undefined;
 		if (this.rising >= pairs * AGREEING_PART) return 'oldestFirst';
 		return this.falling >= pairs * AGREEING_PART ? 'newestFirst' : undefined;
-	}
-
-	get sweepUnderWay(): Place | undefined {
-		return this.sweeps.findLast(({ at }) => Math.abs(Date.now() - at) < ABANDONED_MS)?.place;
 	}
 
 	/** Where a list that is oldest first has about this many pages left. */
@@ -51,27 +47,16 @@ export class ListShape {
 		if (order) this[order === 'oldestFirst' ? 'rising' : 'falling'] = FEWEST_PAIRS;
 	}
 
-	/** `order` numbers the page, which counts only for the first trigger that shows it. */
-	learn(
-		order: number,
-		place: Place | undefined,
-		{ records, next }: Page<{ created_at?: string | null }>,
-		isSweep: boolean,
-	): void {
-		if (order <= this.lastOrder) return;
-		this.lastOrder = order;
+	learn(page: Page<{ created_at?: string | null }>, place: Place | undefined): void {
+		if (this.learnt.has(page)) return;
+		this.learnt.add(page);
+		const { records, next } = page;
 		this.weigh(records.map(({ created_at }) => timeOf(created_at)));
 		if (!place?.after && !place?.cursor) this.hasOnePage = !next;
 
 		if (!next) this.reachEnd(place);
 		// The record is gone that the place was named after.
 		else if (!next.after) this.lastPages = this.lastPages.filter((id) => id !== place?.after);
-
-		if (!isSweep) return;
-		this.sweeps = this.sweeps.filter(
-			(sweep) => sweep.place.after !== place?.after && Date.now() - sweep.at < ABANDONED_MS,
-		);
-		if (next?.after) this.sweeps.push({ place: next, at: Date.now() });
 	}
 
 	private weigh(times: number[]): void {

@@ -62,6 +62,21 @@ describe('among many watched patients, a form is found within minutes', () => {
 		expect(new Set(looks).size / looks.length).toBeGreaterThan(0.91);
 	});
 
+	it('by triggers that join during a round, and do not read the roster again', async () => {
+		const { act, start, minutes, sent, patients } = await useCrowd();
+		const triggers = [await start('formCompleted')];
+		const rosterPages = () =>
+			sent('GET', '/v1/bookings').filter(({ query }) => !query.updated_since);
+		const earlier = rosterPages().length;
+		while (triggers.length < 4) triggers.push(await start('formCompleted', fiveRequests));
+		expect(rosterPages()).toHaveLength(earlier);
+
+		const { id } = act.completeForm(act.sendForm({ patient_id: patients[0] }).id);
+		await minutes(6, ...triggers);
+
+		expect(triggers.map(({ ids }) => ids)).toEqual(many(4, () => [id]));
+	});
+
 	it('if it was outstanding before a restart', async () => {
 		const { act, start, minutes, patients } = await useCrowd();
 		const { id } = act.sendForm({ patient_id: patients[100] });

@@ -1,6 +1,6 @@
 import type { GenericValue, IDataObject } from 'n8n-workflow';
 
-import type { Answer, FormResponse, Question } from '../shared/model/records/forms';
+import type { Answer, FormResponse, Question } from './records/forms';
 
 function valueOf(answer: Answer, question: Question): GenericValue {
 	const choice = question.choices?.find(({ id }) => id === answer.digital_form_question_choice_id);
