@@ -11,6 +11,9 @@ import { CLINIC_ZONE, londonTime, parseDate, timestamp } from '../shared/values/
 
 export const MINUTE_MS = 60_000;
 
+/** How far ahead a search for free slots goes. */
+export const DAYS_SEARCHED = 180;
+
 export const roomId = field({
 	displayName: 'Room',
 	name: 'roomId',

@@ -8,7 +8,7 @@ import { Failure, settle } from '../shared/api/failure';
 import { readLists } from '../shared/api/pages';
 import type { Window } from '../shared/api/windows';
 import { dayWindows } from '../shared/api/windows';
-import { filters } from '../shared/fields/common';
+import { filters, paging } from '../shared/fields/common';
 import { fields } from '../shared/fields/field';
 import { clinicianId, locationId, serviceId, serviceVariantId } from '../shared/fields/locators';
 import { rangeEnd, rangeStart } from '../shared/fields/ranges';
@@ -21,25 +21,18 @@ import { nameOf } from '../shared/model/people';
 import type { Slot } from '../shared/model/records/scheduling';
 import { parseClockTime } from '../shared/values/clockTimes';
 import { timestamp } from '../shared/values/dates';
-import { wholeNumberBetween } from '../shared/values/numbers';
 import { parseList } from '../shared/values/text';
-import { atClinic, clinicDate, epochMs, withLondonTimes } from './diary';
+import { atClinic, clinicDate, DAYS_SEARCHED, epochMs, withLondonTimes } from './diary';
+import { minimumNotice, notBookableOnline, onlyBookableOnline, soonestStart } from './portalRules';
 import { parseWeekday, weekdays } from './weekdays';
 
-const DAYS_SEARCHED = 180;
+const [returnAll, limit] = paging;
 
 const findFields = fields(
 	{ ...serviceId, description: 'Searches all of its variants. Give this, a variant, or both.' },
 	{ ...serviceVariantId, displayName: 'Service Variant (Optional)' },
-	{
-		displayName: 'Limit',
-		name: 'limit',
-		type: 'number',
-		typeOptions: { minValue: 1 },
-		default: 50,
-		description: 'Max number of results to return',
-		wire: { local: true, parse: wholeNumberBetween(1), blankIsDefault: true },
-	},
+	returnAll,
+	{ ...limit, wire: { ...limit.wire, blankIsDefault: true } },
 	{
 		displayName: 'Fail Unless Found',
 		name: 'failUnlessFound',
@@ -84,6 +77,17 @@ const findFields = fields(
 			placeholder: 'e.g. 5pm',
 			description: 'The visit ends no later than this, in London time',
 			wire: { parse: parseClockTime },
+		},
+		minimumNotice,
+		onlyBookableOnline,
+		{
+			displayName: 'Only Different Times',
+			name: 'onlyDifferentTimes',
+			type: 'boolean',
+			default: true,
+			description:
+				'Whether to give each start time once, although several clinicians are free then',
+			wire: { neverBlank: true },
 		},
 		{
 			displayName: 'Weekdays',
@@ -185,10 +189,14 @@ interface Found {
 }
 
 /** Every diary is read for the same days before any slot is taken, so the result is in order of time. */
-async function firstSlots(api: ApiClient, wish: Wish, limit: number): Promise<Found[]> {
-	const diaries = await diariesFor(api, wish);
-	const now = timestamp(Date.now());
-	const earliest = wish.not_before && wish.not_before > now ? wish.not_before : now;
+async function firstSlots(
+	api: ApiClient,
+	diaries: Diary[],
+	wish: Wish,
+	most: number,
+): Promise<Found[]> {
+	const soonest = timestamp(soonestStart(wish.minimum_notice_hours));
+	const earliest = wish.not_before && wish.not_before > soonest ? wish.not_before : soonest;
 	const horizon = clinicDate(earliest, DAYS_SEARCHED - 1);
 	const lastDay =
 		wish.not_after && clinicDate(wish.not_after) < horizon ? clinicDate(wish.not_after) : horizon;
@@ -202,13 +210,20 @@ async function firstSlots(api: ApiClient, wish: Wish, limit: number): Promise<Fo
 			for (const slot of slots.sort(byStart)) {
 				const location_id = slot.location_id ?? diary.variant.location_id;
 				if (suits({ ...slot, location_id }, wish, earliest)) suitable.push(slot);
-				if (suitable.length === limit) break;
+				if (suitable.length === most) break;
 			}
 			found.push(...suitable.map((slot) => ({ slot, diary })));
 		}
-		if (found.length >= limit) break;
+		if (inOrder(found, wish).length >= most) break;
 	}
-	return found.sort((a, b) => byStart(a.slot, b.slot)).slice(0, limit);
+	return inOrder(found, wish).slice(0, most);
+}
+
+function inOrder(found: Found[], { only_different_times }: Wish): Found[] {
+	const sorted = found.sort((a, b) => byStart(a.slot, b.slot));
+	const isNewTime = ({ slot }: Found, index: number): boolean =>
+		epochMs(slot.start_time) !== epochMs(sorted[index - 1]?.slot.start_time);
+	return only_different_times ? sorted.filter(isNewTime) : sorted;
 }
 
 function byStart(a: Slot, b: Slot): number {
@@ -238,9 +253,15 @@ export const findSlots = operation({
 	fields: findFields,
 	check: checkWish,
 	async run({ api, values, settings }) {
-		const found = await firstSlots(api, values, settings.limit);
+		const diaries = await diariesFor(api, values);
+		const isBarred =
+			values.only_bookable_online && !diaries.some(({ service }) => service.is_bookable_online);
+		const most = settings.returnAll ? Infinity : (settings.limit ?? limit.default);
+		const found = isBarred ? [] : await firstSlots(api, diaries, values, most);
 		if (found.length === 0 && settings.failUnlessFound) {
-			throw new Failure('No free slot was found', 'Try other days or hours, or another clinician.');
+			throw isBarred
+				? notBookableOnline()
+				: new Failure('No free slot was found', 'Try other days or hours, or another clinician.');
 		}
 		return await Promise.all(found.map(async (each) => ({ json: await described(api, each) })));
 	},

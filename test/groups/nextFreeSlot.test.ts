@@ -6,7 +6,7 @@ import { FORBIDDEN } from '../support/mishaps';
 import { byId, rowsOf, step } from '../support/steps';
 import { useClinic } from '../support/useClinic';
 import { retryExecution, runStep } from '../support/workflows';
-import { day as freeDay, SKIP } from './diary';
+import { away, day as freeDay, SKIP } from './diary';
 
 const SIX = Object.values(SEED.patients)
 	.slice(0, 6)
@@ -83,6 +83,18 @@ it('chooses again after a clash that the API refuses', async () => {
 
 	expect(sent('POST').map(({ status }) => status)).toEqual([422, 201]);
 	expect(json[0].id).toBe(booked()[1].id);
+});
+
+it("sees the patient's earlier visit where the next slot is months after it", async () => {
+	const { clinic, run, booked } = await useDiary({ rateLimits: false });
+	await run(book({ fromDate: freeDay() }));
+	await run(away(freeDay(1), freeDay(120)));
+	await run(away(booked()[0].end_time, `${freeDay()} 23:00`));
+
+	expect((await run(book({ fromDate: freeDay() }))).error?.message).toContain('already');
+	await run(book({ fromDate: freeDay(3) }));
+	expect(booked()).toHaveLength(2);
+	expect(clinic.requests.filter(({ status }) => status >= 400)).toEqual([]);
 });
 
 it('reports a refusal that is no clash', async () => {

@@ -52,6 +52,19 @@ describe('Get Many', () => {
 		);
 	});
 
+	it('leaves out canceled visits in a new node, and not in a saved one', async () => {
+		const { run, add } = await open();
+		const [canceled, confirmed] = ['canceled', 'confirmed'].map((status, index) =>
+			add({ status, start_time: utc('09:00', index) }),
+		);
+		const found = async (rest) => (await run(list({ ...range, ...rest }))).json.map(({ id }) => id);
+
+		expect(await found({ limit: 1 })).toEqual([confirmed]);
+		expect(await found({ filters: {} })).toEqual([canceled, confirmed]);
+		for (const chosen of [{ status: 'canceled' }, { statuses: ['canceled'] }])
+			expect(await found({ filters: { leaveOutCanceled: true, ...chosen } })).toEqual([canceled]);
+	});
+
 	it('has the editor flag an empty From and To, unless only recalls are listed', () => {
 		const flagged = (each) => {
 			const [node] = Object.values(workflowOf([nodeFor(each)]).nodes);
@@ -161,6 +174,35 @@ describe('slots', () => {
 		expect((await run(find('Physiotherapy', marylebone))).error.message).toContain(
 			'No variant fits',
 		);
+	});
+
+	it('are only for a service that can be booked online, if asked', async () => {
+		const { run } = await open();
+		const count = async (service, onlyBookableOnline) =>
+			(await run(find(service, { onlyBookableOnline }))).json.length;
+		const strict = find('Follow-up', { onlyBookableOnline: true });
+		Object.assign(strict.parameters, { failUnlessFound: true });
+
+		expect(await count('Follow-up', true)).toBe(0);
+		expect(await count('Follow-up', 'No')).toBe(3);
+		expect(await count('Consultation', true)).toBe(3);
+		expect((await run(strict)).error.message).toContain('cannot be booked online');
+	});
+
+	it.each([
+		[{ minimumNoticeHours: 0 }, shown('10:30')],
+		[{ minimumNoticeHours: 1.5 }, shown('12:00')],
+		[{ minimumNoticeHours: 24 }, shown('10:30', 1)],
+		[{ minimumNoticeHours: 24, notBefore: day(2) }, shown('09:00', 2)],
+		[{ minimumNoticeHours: 24, notAfter: day() }, undefined],
+		[{ minimumNoticeHours: -1 }, expect.stringContaining('out of range')],
+		[{ minimumNoticeHours: '={{ $json.missing }}' }, expect.stringContaining('is empty')],
+	])('keep a minimum notice from 10:10: %j', async (filters, first) => {
+		const { run, clock } = await open();
+		clock.advance(Date.parse(utc('09:10')) - Date.now());
+		const { json, error } = await run(find('Consultation', filters));
+
+		expect(error?.message ?? json[0]?.start_time_london).toEqual(first);
 	});
 
 	it('and the agenda show London times', async () => {

@@ -24,7 +24,7 @@ interface Period extends Rule {
 /** A period that goes on for longer is taken to be there if this much of it is. */
 const COMPARED_DAYS = 366;
 /** A day may be said to end at its last second. */
-const SLACK_MS = 1000;
+export const SLACK_MS = 1000;
 
 function isAlike(period: Period, item: AgendaItem): boolean {
 	const { availability_type, room_id, service_variant_ids = [] } = period;

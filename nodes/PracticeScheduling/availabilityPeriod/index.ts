@@ -114,6 +114,9 @@ function checkNewPeriod(values: Period): void {
 	);
 }
 
+const WITHOUT_ID =
+	"Without the ID that Create gave, change or remove the period in the clinician's diary in the practice software.";
+
 const periodId = field({
 	displayName: 'Availability Period',
 	name: 'availabilityPeriodId',
@@ -121,11 +124,12 @@ const periodId = field({
 	default: { mode: 'id', value: '' },
 	required: true,
 	...byIdOnly,
+	wire: { advice: WITHOUT_ID },
 });
 
 const idNotice = field({
 	displayName:
-		'Periods cannot be listed or looked up. Keep the ID that Create gives, since Update and Delete need it.',
+		'Periods cannot be listed or looked up. Keep the ID that Create gives, since Update and Delete need it. Without it, use the diary in the practice software.',
 	name: 'periodIdNotice',
 	type: 'notice',
 	default: '',

@@ -2,11 +2,11 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { CallOf, Output } from '../../shared/jobs/call';
 import { present } from '../../shared/jobs/call';
+import { isCanceled } from '../../shared/model/visits';
 import { bookingEntries } from '../guard/entries';
 import { readForGuard } from '../guard/readDiary';
 import { rehearseLeaving } from '../guard/rehearsal';
 import { checkStillToCome, PAST_OPTION } from './checks';
-import { isCanceled } from './choices';
 import { readBooking, readIfAllowed } from './expectedPatient';
 import type { cancelFields } from './fields';
 

@@ -5,11 +5,11 @@ import { Failure } from '../../shared/api/failure';
 import type { CallOf } from '../../shared/jobs/call';
 import { ownerIds } from '../../shared/model/owners';
 import type { Booking } from '../../shared/model/records/scheduling';
+import { isCanceled } from '../../shared/model/visits';
 import { epochMs } from '../diary';
 import { admit, isGuarded } from '../guard';
 import { holdsTime, spanOf, wantedEntry } from '../guard/entries';
-import { checkNotPast, checkStillToCome } from './checks';
-import { isCanceled } from './choices';
+import { checkBookableOnline, checkNotice, checkNotPast, checkStillToCome } from './checks';
 import { consequences } from './consequences';
 import { readBooking, readIfAllowed } from './expectedPatient';
 import type { changeFields } from './fields';
@@ -44,7 +44,7 @@ export async function readIfItMatters(call: Change): Promise<Booking | undefined
 	const { start_time, end_time, clinician_id, service_id, service_variant_id, status } = values;
 	const hasConsequences =
 		start_time || clinician_id || service_variant_id || values.is_remote === false;
-	const mayTakeTime = isGuarded(call) && (end_time || service_id);
+	const mayTakeTime = (isGuarded(call) || settings.onlyBookableOnline) && (end_time || service_id);
 	if (hasConsequences || mayTakeTime || settings.expectedPatientId) return await readBooking(call);
 
 	// These matter only to a remote or a canceled visit, so they need no scope for reading.
@@ -91,11 +91,14 @@ async function vet(call: Change, booking: Booking): Promise<Visit> {
 	if (isMove) checkMovable(booking, settings, keepsStart(after, before));
 	if (values.end_time) checkAfter(after, ['start_time', 'Start Time'], ['end_time', 'End Time']);
 	if (write.mayBeStored && !keepsStart(values, before)) checkNotPast(values, settings);
+	if (!keepsStart(after, before)) checkNotice(after, settings);
 
 	const isAllNew =
 		isMove ||
 		after.service_id !== before.service_id ||
 		(isCanceled(booking) && holdsTime(after.status));
+	// Naming another service must not be a way to move a visit that only staff may book.
+	if (isAllNew) for (const visit of [before, after]) await checkBookableOnline(call, visit);
 	const isLonger = spanOf(after).end > spanOf(before).end;
 	if (!after.start_time || !(isAllNew || isLonger) || !isGuarded(call)) return {};
 	const vacated = hasSameClinician && before.start_time ? [spanOf(before)] : [];

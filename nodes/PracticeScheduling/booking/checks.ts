@@ -1,13 +1,18 @@
 import { checkAfter } from '../../shared/actions/checks';
 import { Failure } from '../../shared/api/failure';
 import type { SettingsOf, ValuesOf } from '../../shared/fields/valueTypes';
+import type { Call } from '../../shared/jobs/call';
+import { listOnce } from '../../shared/lookup/listing';
+import { API } from '../../shared/model/api';
 import type { Booking } from '../../shared/model/records/scheduling';
 import { londonTime } from '../../shared/values/dates';
 import { epochMs, MINUTE_MS } from '../diary';
 import { spanOf } from '../guard/entries';
+import { notBookableOnline, soonestStart } from '../portalRules';
 import { checkExtraFields } from './expectedPatient';
 import type { changeFields, createFields } from './fields';
 import type { Visit } from './variants';
+import { serviceOf } from './variants';
 
 /** `$now`, for a patient who walks in, has just passed by the time it is checked. */
 const GRACE_MS = MINUTE_MS;
@@ -21,6 +26,29 @@ export function checkNotPast({ start_time }: Visit, { allowPast }: { allowPast?:
 		`'Start Time' has passed: it is ${londonTime(start_time)} in London`,
 		`Correct it. To record an earlier visit, ${PAST_OPTION}.`,
 	);
+}
+
+export function checkNotice(
+	{ start_time }: Visit,
+	{ minimumNoticeHours: hours }: { minimumNoticeHours?: number },
+): void {
+	if (!hours || !(epochMs(start_time) < soonestStart(hours))) return;
+	throw new Failure(
+		`${londonTime(start_time)} is too soon: a visit needs ${hours === 1 ? "an hour's" : `${hours} hours'`} notice`,
+		"Choose a later time, or lower 'Minimum Notice (Hours)' under 'Options'.",
+	);
+}
+
+export async function checkBookableOnline(
+	{ api, settings }: Call<object, { onlyBookableOnline?: boolean }>,
+	visit: Visit,
+): Promise<void> {
+	if (!settings.onlyBookableOnline) return;
+	const wanted = (await serviceOf(api, visit))?.toLowerCase();
+	const service = (await listOnce(api, API.services.list)).find(
+		({ id }) => id.toLowerCase() === wanted,
+	);
+	if (!service?.is_bookable_online) throw notBookableOnline();
 }
 
 const ENDED_AS: Record<string, string> = { arrived: 'was attended', did_not_attend: 'was missed' };

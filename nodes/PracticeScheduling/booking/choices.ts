@@ -1,24 +1,5 @@
 import type { INodePropertyOptions } from 'n8n-workflow';
 
-import type { Booking } from '../../shared/model/records/scheduling';
-
-/** Recalls have no start time, and are listed with no window. */
-export const RECALL_STATUSES = [
-	'awaiting_recall',
-	'overdue_for_recall',
-	'recall_canceled',
-	'recall_expired',
-];
-
-export function isCanceled({ status }: Booking): boolean {
-	return status === 'canceled' || status === 'recall_canceled';
-}
-
-/** Whether a booking holds a time in the diary. One with no status is still being created. */
-export function isVisit({ status, start_time }: Booking): boolean {
-	return Boolean(status && start_time) && ![...RECALL_STATUSES, 'canceled'].includes(status ?? '');
-}
-
 export const bookingStatuses: INodePropertyOptions[] = [
 	{ name: 'Arrived', value: 'arrived' },
 	{ name: 'Awaiting Payment', value: 'awaiting_payment' },

@@ -5,7 +5,7 @@ import type { Slot } from '../../shared/model/records/scheduling';
 import { admit, isGuarded } from '../guard';
 import { wantedEntry } from '../guard/entries';
 import { newVisitId } from '../guard/rehearsal';
-import { checkNotPast } from './checks';
+import { checkBookableOnline, checkNotice, checkNotPast } from './checks';
 import type { createFields } from './fields';
 import { nextFreeSlot } from './nextFreeSlot';
 import { asMeant } from './ownVariant';
@@ -19,6 +19,7 @@ async function vetSetTime(call: NewBooking, visit: Visit): Promise<Slot> {
 	const { settings, write } = call;
 	const { start_time, clinician_id } = visit;
 	if (write.mayBeStored) checkNotPast(visit, settings);
+	checkNotice(visit, settings);
 	const slot = isGuarded(call) ? await admit(call, wantedEntry(newVisitId(call), visit)) : {};
 	write.noteChoice({ start_time, clinician_id });
 	return { location_id: slot.location_id, room_id: slot.room_id };
@@ -28,6 +29,7 @@ export async function completeNewBooking(call: NewBooking): Promise<IDataObject>
 	const { api, settings } = call;
 	const { timing = 'startTime' } = settings;
 	const given = await asMeant(call);
+	await checkBookableOnline(call, given);
 	const slot = timing === 'nextFreeSlot' ? leftOpen(given, await nextFreeSlot(call)) : {};
 	const visit = { ...given, ...slot };
 

@@ -41,6 +41,7 @@ async function readExpected({ api, ids, settings }: Call<object, Expectation>): 
 	throw new Failure(
 		'The expected patient has no booking with this ID',
 		"Look up the patient's own bookings, and use the ID of one of those.",
+		{ plain: 'The patient has no such booking.' },
 	);
 }
 
@@ -51,6 +52,11 @@ export async function readBooking(call: Call<object, Expectation>): Promise<Book
 	const booking = bookingsOfCalls.get(call) ?? readExpected(call);
 	bookingsOfCalls.set(call, booking);
 	return await booking;
+}
+
+/** For a dry run, in which the API does not show what has been done to the booking so far. */
+export function assumeBooking(call: Call<object>, booking: Booking): void {
+	bookingsOfCalls.set(call, Promise.resolve(booking));
 }
 
 /** For a write that can do without the booking, from a client that may not be allowed to read it. */

@@ -17,7 +17,9 @@ import {
 	serviceVariantId,
 } from '../../shared/fields/locators';
 import { parseAppointmentTime, parseDate, parseRangeStart } from '../../shared/values/dates';
+import { wholeNumberBetween } from '../../shared/values/numbers';
 import { roomId } from '../diary';
+import { minimumNotice, onlyBookableOnline } from '../portalRules';
 import { cancellationReasons } from './choices';
 
 const startTime = field({
@@ -89,6 +91,20 @@ const timeOptions = fields(skipDiaryChecks, {
 	wire: { local: true, neverBlank: true },
 });
 
+const portalOptions = fields(
+	{
+		...minimumNotice,
+		description: 'Takes no time that starts sooner than this from now',
+		wire: { ...minimumNotice.wire, local: true },
+	},
+	{
+		...onlyBookableOnline,
+		description:
+			'Whether to refuse to book or move a visit for a service that patients cannot book online',
+		wire: { ...onlyBookableOnline.wire, local: true },
+	},
+);
+
 const visitFields = fields(
 	clinicianId,
 	clearable(locationId),
@@ -148,7 +164,7 @@ const visitFields = fields(
 	},
 );
 
-export const createFields = fields(
+const whoAndWhat = fields(
 	required(patientId),
 	{
 		...serviceId,
@@ -156,6 +172,27 @@ export const createFields = fields(
 		description: 'Narrows the list of variants. Left empty, it is worked out from the variant.',
 	},
 	required(serviceVariantId),
+);
+
+const notBefore = field({
+	displayName: 'Not Before',
+	name: 'fromDate',
+	type: 'dateTime',
+	default: '',
+	description: 'In London time. Leave it empty to start from now.',
+	wire: { local: true, parse: parseRangeStart },
+});
+
+const startFields = fields(
+	...shownWhen('timing', ['startTime'], required(startTime)),
+	...shownWhen('timing', ['nextFreeSlot'], notBefore),
+);
+
+const newVisitDetails = fields(alwaysNotifyPatient, additionalFields(...visitFields), simplify);
+const newVisitOptions = fields(textFormat, allowPast, ...timeOptions);
+
+export const createFields = fields(
+	...whoAndWhat,
 	{
 		displayName: 'When',
 		name: 'timing',
@@ -177,20 +214,53 @@ export const createFields = fields(
 		default: 'startTime',
 		wire: { local: true },
 	},
-	...shownWhen('timing', ['startTime'], required(startTime)),
-	...shownWhen('timing', ['nextFreeSlot'], {
-		displayName: 'Not Before',
-		name: 'fromDate',
-		type: 'dateTime',
-		default: '',
-		description: 'In London time. Leave it empty to start from now.',
-		wire: { local: true, parse: parseRangeStart },
-	}),
+	...startFields,
 	...shownWhen('timing', ['recall'], required(recallDueDate)),
-	alwaysNotifyPatient,
-	additionalFields(...visitFields),
-	simplify,
-	writeOptions(textFormat, allowPast, ...timeOptions),
+	...newVisitDetails,
+	writeOptions(...newVisitOptions, ...portalOptions),
+);
+
+export const seriesFields = fields(
+	...whoAndWhat,
+	{
+		displayName: 'When',
+		name: 'timing',
+		type: 'options',
+		noDataExpression: true,
+		options: [
+			{ name: 'At a Set Time', value: 'startTime', description: 'The time of the first visit' },
+			{
+				name: 'Next Free Slot',
+				value: 'nextFreeSlot',
+				description: "The clinician's first slot that is free for every visit of the series",
+			},
+		],
+		default: 'startTime',
+		wire: { local: true },
+	},
+	...startFields,
+	{
+		displayName: 'Number of Visits',
+		name: 'count',
+		type: 'number',
+		typeOptions: { minValue: 1, maxValue: 104 },
+		required: true,
+		default: 6,
+		description: 'How many to book, with the first',
+		wire: { parse: wholeNumberBetween(1, 104) },
+	},
+	{
+		displayName: 'Days Apart',
+		name: 'everyDays',
+		type: 'number',
+		typeOptions: { minValue: 1, maxValue: 366 },
+		required: true,
+		default: 7,
+		description: 'From one visit to the next: 7 for weekly, or 14 for fortnightly',
+		wire: { parse: wholeNumberBetween(1, 366) },
+	},
+	...newVisitDetails,
+	writeOptions(...newVisitOptions),
 );
 
 export const getFields = fields(required(bookingId), simplify, options(expectedPatientId));
@@ -217,6 +287,7 @@ export const changeFields = fields(
 				'Whether to accept a start that has passed, and to move a visit that is over, attended or missed',
 		},
 		...timeOptions,
+		...portalOptions,
 	),
 );
 

@@ -2,17 +2,17 @@ import { operation } from '../../shared/actions/operation';
 import type { ApiClient } from '../../shared/api/client';
 import { Failure } from '../../shared/api/failure';
 import { readLists } from '../../shared/api/pages';
-import { DAY_MS, timeWindows } from '../../shared/api/windows';
+import { DAY_MS, startWindows } from '../../shared/api/windows';
 import { simplify } from '../../shared/fields/common';
 import { fields, required } from '../../shared/fields/field';
 import { patientId } from '../../shared/fields/locators';
 import { present } from '../../shared/jobs/call';
 import { API } from '../../shared/model/api';
 import type { Booking } from '../../shared/model/records/scheduling';
+import { isVisit } from '../../shared/model/visits';
 import { parseKnownChoice } from '../../shared/values/choices';
 import { timestamp } from '../../shared/values/dates';
 import { epochMs } from '../diary';
-import { isVisit } from './choices';
 import { belongsTo } from './expectedPatient';
 import { simplifyBooking } from './simplify';
 
@@ -64,14 +64,14 @@ async function nearestVisit(
 	const now = Date.now();
 	const distance = ({ start_time }: Booking): number => (epochMs(start_time) - now) * direction;
 	const first = direction > 0 ? now : now - YEAR_MS;
-	const windows = timeWindows(
+	const windows = startWindows(
 		timestamp(first),
 		timestamp(first + YEAR_MS),
 		list.windowDaysForPatient,
 	);
 
-	for (const [start_time_from, start_time_to] of direction > 0 ? windows : windows.reverse()) {
-		const query = { patient_id, start_time_from, start_time_to };
+	for (const window of direction > 0 ? windows : windows.reverse()) {
+		const query = { patient_id, ...window };
 		const [nearest] = (await readLists(api, [{ endpoint: list, query }]))
 			.filter((each) => isVisit(each) && each.status !== 'did_not_attend')
 			.filter((each) => belongsTo(each, patient_id) && distance(each) >= 0)

@@ -2,21 +2,16 @@ import { operation } from '../../shared/actions/operation';
 import { resource } from '../../shared/actions/resource';
 import { write } from '../../shared/actions/writes';
 import { present } from '../../shared/jobs/call';
-import { rememberKey } from '../../shared/jobs/once/repeats';
 import { API } from '../../shared/model/api';
-import { alreadyCanceled, completeCancellation } from './cancellation';
-import { completeChange } from './change';
-import { checkChange, checkNewBooking } from './checks';
-import { completeNewBooking } from './completion';
-import { findEarlierBooking } from './earlierBooking';
-import { checkExtraFields, readBooking } from './expectedPatient';
-import { cancelFields, changeFields, createFields, getFields } from './fields';
+import { clearDiary } from './clearDiary';
+import { readBooking } from './expectedPatient';
+import { getFields } from './fields';
 import { findVisit } from './find';
 import { importBookings } from './import';
 import { listBookings } from './list';
-import { bookingLock, changedDiaryLocks, newBookingLocks } from './locks';
-import { isSlotGone } from './nextFreeSlot';
+import { createSeries } from './series';
 import { simplifyBooking } from './simplify';
+import { bookingCancellation, bookingChange, bookingCreation } from './writes';
 
 export const booking = resource('booking', {
 	displayName: 'Operation',
@@ -30,15 +25,15 @@ export const booking = resource('booking', {
 			action: 'Cancel a booking',
 			description:
 				"Cancel an appointment or a recall, given the booking's ID. It cannot be undone. To move an appointment, use Update.",
-			routing: write({
-				endpoint: API.bookings.cancel,
-				fields: cancelFields,
-				check: checkExtraFields,
-				complete: completeCancellation,
-				locks: bookingLock,
-				lastCheck: alreadyCanceled,
-				simplify: simplifyBooking,
-			}),
+			routing: write(bookingCancellation),
+		},
+		{
+			name: 'Clear Diary',
+			value: 'clearDiary',
+			action: 'Clear diary for days off',
+			description:
+				"Block a clinician's days off, and move each appointment in them to the next free time, give it to a colleague or cancel it. It needs the clinician and the days.",
+			routing: clearDiary,
 		},
 		{
 			name: 'Create',
@@ -46,20 +41,15 @@ export const booking = resource('booking', {
 			action: 'Create a booking',
 			description:
 				'Book a new appointment at a set London time or in the next free slot, or set a recall. It needs a patient and a service variant.',
-			routing: write({
-				endpoint: API.bookings.create,
-				fields: createFields,
-				check: checkNewBooking,
-				complete: completeNewBooking,
-				locks: newBookingLocks,
-				findEarlier: findEarlierBooking,
-				shouldChooseAgain: isSlotGone,
-				async finish(call, { body }) {
-					await rememberKey(call, body.id);
-					return present(call, body);
-				},
-				simplify: simplifyBooking,
-			}),
+			routing: write(bookingCreation),
+		},
+		{
+			name: 'Create Series',
+			value: 'createSeries',
+			action: 'Create a series of bookings',
+			description:
+				'Book a course of appointments at the same London time, such as six a week apart. All are checked before any is booked. It needs a patient and a service variant.',
+			routing: createSeries,
 		},
 		{
 			name: 'Find',
@@ -103,15 +93,7 @@ export const booking = resource('booking', {
 			action: 'Update a booking',
 			description:
 				"Move an appointment to a new London time, or change its status or details. It needs the booking's ID and at least one change.",
-			routing: write({
-				endpoint: API.bookings.update,
-				fields: changeFields,
-				check: checkChange,
-				complete: completeChange,
-				locks: bookingLock,
-				moreLocks: changedDiaryLocks,
-				simplify: simplifyBooking,
-			}),
+			routing: write(bookingChange),
 		},
 	],
 	default: 'getAll',

@@ -3,15 +3,17 @@ import type { IDataObject } from 'n8n-workflow';
 import { checkNotBefore } from '../../shared/actions/checks';
 import { getMany } from '../../shared/actions/get';
 import { Failure } from '../../shared/api/failure';
-import { timeWindows } from '../../shared/api/windows';
+import { startWindows } from '../../shared/api/windows';
 import { filters, listOptions, paging, simplify } from '../../shared/fields/common';
 import { fields, required } from '../../shared/fields/field';
 import { clinicianId, patientId } from '../../shared/fields/locators';
 import { rangeEnd, rangeStart } from '../../shared/fields/ranges';
 import type { SettingsOf, ValuesOf } from '../../shared/fields/valueTypes';
 import { API } from '../../shared/model/api';
+import type { Booking } from '../../shared/model/records/scheduling';
+import { RECALL_STATUSES } from '../../shared/model/visits';
 import { parseRangeStart } from '../../shared/values/dates';
-import { bookingStatuses, RECALL_STATUSES } from './choices';
+import { bookingStatuses } from './choices';
 import { simplifyBooking } from './simplify';
 
 const [from, to] = fields(
@@ -40,38 +42,48 @@ const unlessRecalls = {
 	displayOptions: { hide: { '/filters.status': onlyRecalls, '/filters.statuses': onlyRecalls } },
 };
 
+const listFilters = filters(
+	clinicianId,
+	patientId,
+	{
+		displayName: 'Leave Out Canceled',
+		name: 'leaveOutCanceled',
+		type: 'boolean',
+		default: true,
+		description: 'Whether to leave out canceled bookings, unless a status filter asks for them',
+		wire: { local: true, blankIsDefault: true },
+	},
+	{
+		displayName: 'Status',
+		name: 'status',
+		type: 'options',
+		options: bookingStatuses,
+		default: 'confirmed',
+	},
+	{
+		displayName: 'Statuses',
+		name: 'statuses',
+		type: 'multiOptions',
+		options: bookingStatuses,
+		default: [],
+		description: 'Lists the bookings that have any of these. Recalls come after the visits.',
+		wire: { local: true, neverBlank: true },
+	},
+	{
+		displayName: 'Updated Since',
+		name: 'updatedSince',
+		type: 'dateTime',
+		default: '',
+		wire: { parse: parseRangeStart },
+	},
+);
+
 const listFields = fields(
 	required({ ...from, ...unlessRecalls }),
 	required({ ...to, ...unlessRecalls }),
 	...paging,
-	filters(
-		clinicianId,
-		patientId,
-		{
-			displayName: 'Status',
-			name: 'status',
-			type: 'options',
-			options: bookingStatuses,
-			default: 'confirmed',
-			description: 'Without this filter, canceled bookings are listed too',
-		},
-		{
-			displayName: 'Statuses',
-			name: 'statuses',
-			type: 'multiOptions',
-			options: bookingStatuses,
-			default: [],
-			description: 'Lists the bookings that have any of these. Recalls come after the visits.',
-			wire: { local: true, neverBlank: true },
-		},
-		{
-			displayName: 'Updated Since',
-			name: 'updatedSince',
-			type: 'dateTime',
-			default: '',
-			wire: { parse: parseRangeStart },
-		},
-	),
+	// A new node begins with this filter, and a saved one keeps those that it has.
+	{ ...listFilters, default: { leaveOutCanceled: true } },
 	simplify,
 	listOptions,
 );
@@ -109,15 +121,19 @@ function splitQuery(query: Query, settings: Settings): IDataObject[] {
 	const { windowDays, windowDaysForPatient } = API.bookings.list;
 	const { start_time_from = '', start_time_to = '', patient_id } = query;
 	const days = patient_id ? windowDaysForPatient : windowDays;
-	const windows = visits.length > 0 ? timeWindows(start_time_from, start_time_to, days) : [];
+	const windows = visits.length > 0 ? startWindows(start_time_from, start_time_to, days) : [];
 	return [
-		...windows.map(([start, end]) => ({
-			start_time_from: start,
-			start_time_to: end,
+		...windows.map((window) => ({
+			...window,
 			status: visits.length === 1 ? visits[0] : undefined,
 		})),
 		...recalls.map((status) => ({ start_time_from: undefined, start_time_to: undefined, status })),
 	];
+}
+
+function hasWantedStatus({ status }: Booking, query: Query, settings: Settings): boolean {
+	if (settings.statuses) return settings.statuses.includes(status ?? '');
+	return status !== 'canceled' || query.status !== undefined || !settings.leaveOutCanceled;
 }
 
 export const listBookings = getMany({
@@ -125,6 +141,6 @@ export const listBookings = getMany({
 	fields: listFields,
 	check: checkQuery,
 	split: splitQuery,
-	matches: ({ status }, _, { statuses }) => statuses?.includes(status ?? '') ?? true,
+	matches: hasWantedStatus,
 	simplify: simplifyBooking,
 });

@@ -13,6 +13,7 @@ import { readSlots } from '../guard/freeSlots';
 import { LONGEST_READING_MS, readDiary } from '../guard/readDiary';
 import { alreadyBooked } from '../guard/refusal';
 import { newVisitId, rehearsalOf } from '../guard/rehearsal';
+import { soonestStart } from '../portalRules';
 import { bookingAt } from './earlierBooking';
 import type { createFields } from './fields';
 import { asMeant } from './ownVariant';
@@ -35,12 +36,17 @@ async function firstOpenSlot(api: ApiClient, query: Visit, notBefore?: string): 
 }
 
 /** From here on, a visit that the patient has for the service is the one that the call asks for. */
-function soughtFrom({ settings: { fromDate } }: NewBooking): number {
+export function soughtFrom({ settings: { fromDate } }: NewBooking): number {
 	return Math.max(Date.now(), fromDate ? epochMs(clinicDate(fromDate)) : 0);
 }
 
 /** A request that is only repeated must not get the patient a second visit on a later day. */
-function isFree(call: NewBooking, wanted: Entry, diary: Diary | undefined, from: number): boolean {
+export function isFree(
+	call: NewBooking,
+	wanted: Entry,
+	diary: Diary | undefined,
+	from: number,
+): boolean {
 	if (!diary) return true;
 	const visit = asChecked(call, wanted);
 	const obstacle = obstacleTo(visit, diary);
@@ -51,6 +57,13 @@ function isFree(call: NewBooking, wanted: Entry, diary: Diary | undefined, from:
 	return !obstacle;
 }
 
+function searchStart({
+	settings: { fromDate, minimumNoticeHours },
+}: NewBooking): string | undefined {
+	if (!minimumNoticeHours) return fromDate;
+	return timestamp(Math.max(soonestStart(minimumNoticeHours), fromDate ? epochMs(fromDate) : 0));
+}
+
 /** The API's slots take no account of the patient's other visits, and may not of the clinician's. */
 async function firstAdmittedSlot(
 	call: NewBooking,
@@ -58,7 +71,7 @@ async function firstAdmittedSlot(
 	entryAt: (slot: Slot) => Entry,
 ): Promise<Slot> {
 	const from = soughtFrom(call);
-	let notBefore = call.settings.fromDate;
+	let notBefore = searchStart(call);
 	for (let stretches = 0; stretches < MAX_STRETCHES; stretches++) {
 		const first = await firstOpenSlot(call.api, query, notBefore);
 		const visit = entryAt(first);
@@ -83,7 +96,10 @@ async function firstAdmittedSlot(
 	);
 }
 
-async function findSlot(call: NewBooking): Promise<Slot> {
+/** Whose slots to ask for, and what the visit would be in each. */
+export async function slotSearch(
+	call: NewBooking,
+): Promise<{ query: Visit; entryAt: (slot: Slot) => Entry }> {
 	const { api } = call;
 	const values = await asMeant(call);
 	const clinician_id = await clinicianOf(call);
@@ -101,6 +117,12 @@ async function findSlot(call: NewBooking): Promise<Slot> {
 			start_time: start_time ?? '',
 			end_time: end_time ?? '',
 		});
+	return { query, entryAt };
+}
+
+async function findSlot(call: NewBooking): Promise<Slot> {
+	const { query, entryAt } = await slotSearch(call);
+	const { clinician_id } = query;
 	const slot = await firstAdmittedSlot(call, query, entryAt);
 	rehearsalOf(call)?.put(entryAt(slot));
 

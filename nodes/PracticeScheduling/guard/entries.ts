@@ -3,13 +3,16 @@ import { DAY_MS } from '../../shared/api/windows';
 import { stringOf } from '../../shared/model/json';
 import { ownerIds } from '../../shared/model/owners';
 import type { AgendaItem, Booking, Slot } from '../../shared/model/records/scheduling';
+import { agendaKind, RECALL_STATUSES } from '../../shared/model/visits';
 import type { Entry, Span } from '../../shared/verdicts/diary';
-import { RECALL_STATUSES } from '../booking/choices';
 import type { Visit } from '../booking/variants';
 import { epochMs } from '../diary';
 
 /** So that one request covers a visit, with the days around it. */
 export const LONGEST_VISIT_DAYS = 31;
+
+/** A locum has no hours in the diary, and a rota ends. Whoever has some this near is held to them. */
+export const NEARBY_HOURS_MS = 14 * DAY_MS;
 
 export const SKIP_OPTION = "switch on 'Skip Diary Checks' under 'Options'";
 
@@ -39,6 +42,7 @@ function visitEntry(id: string, visit: Visit): Entry {
 		clinicianId: idOf(visit.clinician_id),
 		patientId: idOf(visit.patient_id),
 		serviceId: idOf(visit.service_id),
+		roomId: idOf(visit.room_id),
 		variantIds: [idOf(visit.service_variant_id) ?? ''],
 	};
 }
@@ -64,19 +68,17 @@ export function bookingEntries(booking: Booking, shown: AgendaItem = {}): Entry[
 		clinician_id: shown.clinician_id ?? booking.clinician?.id,
 		patient_id: ownerIds(booking, 'patient')[0],
 		service_id: booking.service?.id,
+		room_id: shown.room_id,
 	});
 	return entry.end > entry.start ? [entry] : [];
 }
 
-const KINDS: Record<string, Entry['kind']> = { availability: 'hours', booking: 'visit' };
-
-/** Time of a kind that is not known counts as leave, since it is not known to be free. */
 export function agendaEntries(item: AgendaItem, askedClinicianId: string): Entry[] {
 	const clinicianId = idOf(item.clinician_id) ?? askedClinicianId;
 	if (item.booking) return bookingEntries(item.booking, { ...item, clinician_id: clinicianId });
 	const span = spanOf(item);
 	const variantIds = (item.service_variant_ids ?? []).map((id) => id.toLowerCase());
 	const id = [item.type, clinicianId, span.start, span.end, ...variantIds].join();
-	const kind = KINDS[item.type ?? ''] ?? 'leave';
+	const kind = agendaKind(item);
 	return span.start ? [{ ...span, id, kind, clinicianId, variantIds }] : [];
 }

@@ -1,7 +1,7 @@
 import type { ApiClient } from '../../shared/api/client';
 import { toFailure } from '../../shared/api/failure';
 import { readLists } from '../../shared/api/pages';
-import { DAY_MS } from '../../shared/api/windows';
+import { DAY_MS, startWindows } from '../../shared/api/windows';
 import type { Call } from '../../shared/jobs/call';
 import { API } from '../../shared/model/api';
 import type { AgendaItem, Booking } from '../../shared/model/records/scheduling';
@@ -12,10 +12,16 @@ import { clinicDate } from '../diary';
 import { agendaEntries, bookingEntries, SKIP_OPTION } from './entries';
 import { rehearsalOf } from './rehearsal';
 
-export type GuardedCall = Call<object, { skipDiaryChecks?: boolean; onlyFreeSlot?: boolean }>;
+export type GuardedCall = Call<
+	object,
+	{ skipDiaryChecks?: boolean; onlyFreeSlot?: boolean; minimumNoticeHours?: number }
+>;
 
 /** With the days on either side, and a change of the clocks, it fits one request for an agenda. */
 export const LONGEST_READING_MS = (API.agenda.list.windowDays - 5) * DAY_MS;
+
+/** A reading of a patient's visits reaches this far to either side. */
+export const OWN_MARGIN_MS = 2 * DAY_MS;
 
 /** A guard's own read. Where it is not allowed, the message also names the way to do without it. */
 export async function readForGuard<T>(option: string, read: Promise<T>): Promise<T> {
@@ -55,18 +61,15 @@ export async function readOwnBookings(
 	patientId: string,
 	span: Span,
 ): Promise<Booking[]> {
-	const query = {
-		patient_id: patientId,
-		start_time_from: timestamp(span.start - 2 * DAY_MS),
-		start_time_to: timestamp(span.end + 2 * DAY_MS),
-	};
-	return await readForGuard(SKIP_OPTION, readLists(api, [{ endpoint: API.bookings.list, query }]));
+	const [from, to] = [timestamp(span.start - OWN_MARGIN_MS), timestamp(span.end + OWN_MARGIN_MS)];
+	const lists = startWindows(from, to, API.bookings.list.windowDaysForPatient).map((window) => ({
+		endpoint: API.bookings.list,
+		query: { patient_id: patientId, ...window },
+	}));
+	return await readForGuard(SKIP_OPTION, readLists(api, lists));
 }
 
-/**
- * All that could be in the way of this clinician and patient during the span. It takes two requests, so the
- * patient's visits go back to `since` only as far as one request can.
- */
+/** All that could be in the way of this clinician and patient during the span, and the patient's visits from `since`. */
 export async function readEntries(
 	api: ApiClient,
 	{ clinicianId, patientId }: Entry,
@@ -74,8 +77,7 @@ export async function readEntries(
 	since: number = span.start,
 ): Promise<Entry[]> {
 	if (!clinicianId) return [];
-	const earliest = span.end - (API.bookings.list.windowDaysForPatient - 5) * DAY_MS;
-	const start = Math.min(span.start, Math.max(since, earliest));
+	const start = Math.min(span.start, since);
 	const [agenda, own] = await Promise.all([
 		readAgenda(api, clinicianId, span),
 		patientId ? readOwnBookings(api, patientId, { start, end: span.end }) : [],

@@ -2,6 +2,7 @@ import { Failure } from '../../shared/api/failure';
 import { DAY_MS } from '../../shared/api/windows';
 import type { Entry, Obstacle, Span } from '../../shared/verdicts/diary';
 import { cover, workingStarts } from '../../shared/verdicts/diary';
+import { soonestStart } from '../portalRules';
 import { SKIP_OPTION, spanOf } from './entries';
 import { readSlots } from './freeSlots';
 import type { GuardedCall } from './readDiary';
@@ -24,16 +25,19 @@ async function otherTimes(
 	const start = Math.max(Date.now(), visit.start - LOOK_BACK_MS, afterLeave);
 	const within = { start, end: start + LONGEST_READING_MS };
 	const diary = await readDiary(call, visit, within);
-	if (!call.settings.onlyFreeSlot) return offer(visit, diary, workingStarts(visit, diary, within));
+	const soonest = soonestStart(call.settings.minimumNoticeHours);
+	const offerOf = (starts: number[]): string =>
+		offer(
+			visit,
+			diary,
+			starts.filter((each) => each >= soonest),
+		);
+	if (!call.settings.onlyFreeSlot) return offerOf(workingStarts(visit, diary, within));
 
 	const free = [...(await readSlots(call.api, visit, within)).map(spanOf), ...vacated];
 	const lengthMs = visit.end - visit.start;
 	const fitting = free.filter(({ start }) => cover(free, { start, end: start + lengthMs }));
-	return offer(
-		visit,
-		diary,
-		fitting.map(({ start }) => start),
-	);
+	return offerOf(fitting.map(({ start }) => start));
 }
 
 /** All of it is in the message, because some AI agents pass only that to their model. */

@@ -7,16 +7,20 @@ import { Diary } from '../../shared/verdicts/diary';
 export const rehearsalOf = dryRunNotes(() => new Diary());
 
 /** The id of a visit that is not booked yet. A retry of its item has the same. */
-export function newVisitId({ context, item }: Call<object>): string {
+export function newVisitId({ context, item, part }: Call<object>): string {
 	const { $thisRunIndex } = context.getWorkflowDataProxy(0);
-	return [context.getNode().name, $thisRunIndex, item.index].join();
+	return [context.getNode().name, $thisRunIndex, item.index, part].join();
+}
+
+/** As if the visit had never been in the diary. */
+export function rehearseRemoval(call: Call<object>, id: string): void {
+	rehearsalOf(call)?.put({ id, kind: 'visit', start: 0, end: 0 });
 }
 
 /** The visit gives up its time, as if it had been canceled or moved. */
 export function rehearseLeaving(call: Call<object>, visit: Entry): void {
-	const diary = rehearsalOf(call);
-	diary?.put({ id: visit.id, kind: 'visit', start: 0, end: 0 });
-	diary?.put({ ...visit, id: `${visit.id} left`, kind: 'hours', patientId: undefined });
+	rehearseRemoval(call, visit.id);
+	rehearsalOf(call)?.put({ ...visit, id: `${visit.id} left`, kind: 'hours', patientId: undefined });
 }
 
 /** The times around a visit that the dry run has freed or opened. */

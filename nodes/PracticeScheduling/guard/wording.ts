@@ -8,7 +8,7 @@ export function shown(time: number): string {
 	return londonTime(timestamp(time)) ?? '';
 }
 
-function fromTo({ start, end }: Span): string {
+export function fromTo({ start, end }: Span): string {
 	const [from, to] = [shown(start), shown(end)];
 	const day = from.slice(0, -'00:00'.length);
 	return `from ${from} to ${to.startsWith(day) ? to.slice(day.length) : to}`;

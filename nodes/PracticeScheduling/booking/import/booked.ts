@@ -1,14 +1,14 @@
 import type { ApiClient } from '../../../shared/api/client';
 import { readLists } from '../../../shared/api/pages';
-import { DAY_MS, timeWindows } from '../../../shared/api/windows';
+import { DAY_MS, startWindows } from '../../../shared/api/windows';
 import { indexRows } from '../../../shared/jobs/rows/row';
 import { API } from '../../../shared/model/api';
 import { ownerIds } from '../../../shared/model/owners';
 import type { Booking } from '../../../shared/model/records/scheduling';
+import { isVisit } from '../../../shared/model/visits';
 import { londonTime, timestamp } from '../../../shared/values/dates';
 import type { Span } from '../../../shared/verdicts/diary';
 import { epochMs } from '../../diary';
-import { isVisit } from '../choices';
 import type { Listing } from './listings';
 import type { ListedVisit } from './visits';
 import { statusOf } from './visits';
@@ -18,12 +18,9 @@ export async function bookedAround(api: ApiClient, days: Span[]): Promise<Map<st
 	const endpoint = API.bookings.list;
 	const requests = days
 		.flatMap(({ start, end }) =>
-			timeWindows(timestamp(start - DAY_MS), timestamp(end + DAY_MS), endpoint.windowDays),
+			startWindows(timestamp(start - DAY_MS), timestamp(end + DAY_MS), endpoint.windowDays),
 		)
-		.map(([start_time_from, start_time_to]) => ({
-			endpoint,
-			query: { start_time_from, start_time_to },
-		}));
+		.map((query) => ({ endpoint, query }));
 	return indexRows(await readLists(api, requests), (booking) => ownerIds(booking, 'patient')[0]);
 }
 
