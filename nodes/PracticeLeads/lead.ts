@@ -2,6 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { checkNamesSomeone } from '../shared/actions/checks';
 import { getMany, getOne } from '../shared/actions/get';
+import { operation } from '../shared/actions/operation';
 import { resource } from '../shared/actions/resource';
 import { write } from '../shared/actions/writes';
 import type { ApiResponse } from '../shared/api/client';
@@ -27,6 +28,7 @@ import { importBatchIdOf, isImportFinished } from '../shared/model/importBatch';
 import { phoneNumbers, nameOf } from '../shared/model/people';
 import type { Lead } from '../shared/model/records/people';
 import { pick } from '../shared/model/shape';
+import { checkHasContact, findFields, findLead } from './findLead';
 import { attachments, leadFields, stageId } from './leadFields';
 import { leadFilters, passesFilters } from './leadFilters';
 
@@ -73,6 +75,7 @@ const leadId = field({
 	default: { mode: 'list', value: '' },
 	required: true,
 	...pickedFrom(leads),
+	wire: { foundBy: 'Lead > Find' },
 });
 
 export const lead = resource('lead', {
@@ -100,6 +103,20 @@ export const lead = resource('lead', {
 			}),
 		},
 		{
+			name: 'Find',
+			value: 'find',
+			action: 'Find a lead',
+			description:
+				'See whether someone has enquired before, from their email or phone number. It answers found, none or ambiguous.',
+			routing: operation({
+				endpoint: API.leads.list,
+				fields: findFields,
+				check: checkHasContact,
+				run: findLead,
+				simplify: simplifyLead,
+			}),
+		},
+		{
 			name: 'Get',
 			value: 'get',
 			action: 'Get a lead',
@@ -116,7 +133,7 @@ export const lead = resource('lead', {
 			value: 'getAll',
 			action: 'Get many leads',
 			description:
-				'List many enquiries and referrals. Filter by email or phone number to see whether someone has enquired before, or by stage.',
+				'List many enquiries and referrals. Filter by stage, email or phone number. To see whether one person has enquired before, use Find.',
 			routing: getMany({
 				endpoint: API.leads.list,
 				fields: [...paging, leadFilters, simplify, listOptions],

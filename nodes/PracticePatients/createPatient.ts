@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 
 import type { ApiClient, ApiResponse } from '../shared/api/client';
 import { Failure, settle } from '../shared/api/failure';
+import { perRun } from '../shared/api/perRun';
 import type { Call, Outcome, Output } from '../shared/jobs/call';
 import { payloadOf, present } from '../shared/jobs/call';
 import { dryRunNotes } from '../shared/jobs/dryRun';
@@ -35,15 +36,12 @@ const SEARCH_LIFETIME_MS = 60_000;
 /** Starts the id of a patient whom a dry run would have registered. */
 const REHEARSED = 'rehearsed ';
 
-const runs = new WeakMap<ApiClient, RunState>();
+const runOf = perRun((api: ApiClient): RunState => ({
+	finder: new PatientFinder(api),
+	searchedAt: 0,
+}));
 
 const rehearsalOf = dryRunNotes(() => new PatientIndex());
-
-function runOf(api: ApiClient): RunState {
-	const run = runs.get(api) ?? { finder: new PatientFinder(api), searchedAt: 0 };
-	runs.set(api, run);
-	return run;
-}
 
 function recordOf(call: CreateCall): Patient {
 	const id = REHEARSED + randomUUID();

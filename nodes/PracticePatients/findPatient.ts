@@ -1,5 +1,6 @@
 import type { ApiClient } from '../shared/api/client';
 import { Failure } from '../shared/api/failure';
+import { perRun } from '../shared/api/perRun';
 import { simplify } from '../shared/fields/common';
 import { apiKey, fields } from '../shared/fields/field';
 import type { SettingsOf } from '../shared/fields/valueTypes';
@@ -66,7 +67,7 @@ const detailFields = fields(
 		default: '',
 		placeholder: 'e.g. 07700 900123',
 		description:
-			"A family may share one, so give a name or date of birth too. Alone, it may find only a patient's main number.",
+			"A family may share one, so give a name or date of birth too. Alone, it may miss a patient's second number in a practice of over 2,000.",
 		wire: { local: true, parse: parseE164 },
 	},
 	{
@@ -137,8 +138,7 @@ export function checkEnoughDetails(_: object, settings: SettingsOf<typeof findFi
 	);
 }
 
-/** A client lasts for one node run, so its items share a finder. */
-const finders = new WeakMap<ApiClient, PatientFinder>();
+const finderOf = perRun((api: ApiClient) => new PatientFinder(api));
 
 function itemCount(context: RunContext): number {
 	const { node, data } = context.getExecuteData();
@@ -180,10 +180,7 @@ function notFound({ same, similar }: PatientMatch): Failure {
 
 export async function findPatient(call: CallOf<typeof findFields>): Promise<Outcome[]> {
 	const { api, context, settings } = call;
-	const finder = finders.get(api) ?? new PatientFinder(api);
-	finders.set(api, finder);
-
-	const match = await finder.match(settings, itemCount(context), proofFor(call));
+	const match = await finderOf(api).match(settings, itemCount(context), proofFor(call));
 	const [only, another] = match.same;
 	const match_count = match.same.length;
 	if (only && !another) {

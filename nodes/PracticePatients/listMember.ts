@@ -14,6 +14,7 @@ import { API } from '../shared/model/api';
 import type { PathIds } from '../shared/model/endpoint';
 import { ownerIds } from '../shared/model/owners';
 import type { ListMember } from '../shared/model/records/people';
+import { setMembers } from './setMembers';
 
 const listMembers = picker('searchListMembers', {
 	lists: async (search) => {
@@ -97,6 +98,14 @@ export const listMember = resource('listMember', {
 				fields: [...membershipFields, options(dryRun)],
 				find: membershipsOf,
 			}),
+		},
+		{
+			name: 'Set',
+			value: 'set',
+			action: 'Set the members of a list',
+			description:
+				"Make a list hold exactly the patients of the input items, by adding the missing and taking off all others. Needs each patient's ID, and the list's name or ID.",
+			routing: setMembers,
 		},
 	],
 	default: 'getAll',

@@ -34,8 +34,11 @@ import {
 	registrationLocks,
 	justRegisteredPatient,
 } from './createPatient';
+import { duplicateFields, findDuplicates } from './duplicates';
+import { exportFields, exportPatient } from './export';
 import { checkEnoughDetails, findFields, findPatient } from './findPatient';
 import { importPatients } from './import';
+import { checkWithinReach, selectFields, selectPatients } from './select';
 
 export function simplifyPatient(record: Patient): IDataObject {
 	return {
@@ -166,6 +169,14 @@ export const patient = resource('patient', {
 			}),
 		},
 		{
+			name: 'Export',
+			value: 'export',
+			action: 'Export all that is held on a patient',
+			description:
+				"Get one patient's records and files as a zip with a summary page, as for a data request. It needs the patient ID, which Find gives.",
+			routing: operation({ endpoint: API.patients.get, fields: exportFields, run: exportPatient }),
+		},
+		{
 			name: 'Find',
 			value: 'find',
 			action: 'Find a patient',
@@ -176,6 +187,19 @@ export const patient = resource('patient', {
 				fields: findFields,
 				check: checkEnoughDetails,
 				run: findPatient,
+				simplify: simplifyPatient,
+			}),
+		},
+		{
+			name: 'Find Duplicates',
+			value: 'findDuplicates',
+			action: 'Find duplicate patients',
+			description:
+				'Read every patient, and group the records that are or may be of one person, with the reasons',
+			routing: operation({
+				endpoint: API.patients.list,
+				fields: duplicateFields,
+				run: findDuplicates,
 				simplify: simplifyPatient,
 			}),
 		},
@@ -210,6 +234,20 @@ export const patient = resource('patient', {
 			description:
 				'Add the patients of a spreadsheet or CSV who are not yet registered, and report on every row',
 			routing: importPatients,
+		},
+		{
+			name: 'Select',
+			value: 'select',
+			action: 'Select patients to contact',
+			description:
+				'List the patients who were last seen before a day, have no visit to come, or have a birthday. It leaves out those who have died or opted out.',
+			routing: operation({
+				endpoint: API.patients.list,
+				fields: selectFields,
+				check: checkWithinReach,
+				run: selectPatients,
+				simplify: simplifyPatient,
+			}),
 		},
 		{
 			name: 'Update',

@@ -147,6 +147,28 @@ it('sees past accents and apostrophes in a practice too large to read', async ()
 	expect(await register([row])).toEqual([refused(/another date of birth/)]);
 });
 
+it.each([{ email: HOME.email }, { mobile: HOME.mobile }])(
+	'sees a namesake by %j in a practice too large to read, and lets their relative in',
+	async (contact) => {
+		const { clinic, register } = await usePatients({ maxPageSize: 2 });
+		for (let count = 0; count < 50; count++) clinic.act.addPatient();
+		await register([ADA]);
+		const zoe = { first_name: 'Zoë', last_name: 'Müller', date_of_birth: '1985-04-03' };
+		clinic.act.addPatient({
+			...zoe,
+			email: HOME.email,
+			mobile: '07700900101',
+			mobile_country_dial_code: 'GB',
+		});
+		const row = { ...contact, firstName: 'Zoe', lastName: 'Muller', dateOfBirth: '13/04/1985' };
+
+		expect(await register([row, { ...row, firstName: 'Max' }])).toMatchObject([
+			refused(/another date of birth/),
+			{ was_created: true },
+		]);
+	},
+);
+
 it('sees whom another run has registered since it searched', async () => {
 	const { register, stored } = await usePatients();
 	const rows = ['Eve', 'Leo', 'Ada'].map((firstName) => ({ ...ADA, firstName }));

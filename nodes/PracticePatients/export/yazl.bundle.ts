@@ -1,0 +1,2 @@
+// The build replaces this file with one that holds the library.
+export { ZipFile } from 'yazl';
