@@ -16,7 +16,7 @@ export class PracticeFiles implements INodeType {
 		group: ['transform'],
 		version: [1, 2],
 		subtitle: '={{$parameter["operation"] + ": " + $parameter["resource"]}}',
-		description: 'Create and download reports, and follow file imports',
+		description: "Get the practice's figures, create and download reports, and follow file imports",
 		defaults: { name: 'Practice Files' },
 		usableAsTool: true,
 		inputs: [NodeConnectionTypes.Main],

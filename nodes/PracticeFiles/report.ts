@@ -13,6 +13,7 @@ import { API } from '../shared/model/api';
 import { linkedId } from '../shared/model/owners';
 import type { Report } from '../shared/model/records/documents';
 import { parseDate } from '../shared/values/dates';
+import { reportFigures } from './figures';
 import { reportTypes } from './reportTypes';
 
 const reportDetails = details(
@@ -79,6 +80,14 @@ export const report = resource('report', {
 				check: checkDateRange,
 				finish: finishReport,
 			}),
+		},
+		{
+			name: 'Figures',
+			value: 'figures',
+			action: 'Get practice figures',
+			description:
+				"Work out a period's visits, no-show rate, utilization, money and debt, for the practice and each clinician, with a page of charts",
+			routing: reportFigures,
 		},
 	],
 	default: 'create',

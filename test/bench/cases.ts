@@ -9,10 +9,12 @@ import { fromRows, node, openPractice, STEP, until } from '../e2e/support';
 import { byId, rowsOf, step, taskStep } from '../support/steps';
 import type { Step } from '../support/workflows';
 import { getFile, getPatientPages, postTask } from './builtIn';
+import { jobs } from './jobs';
 import type { Result } from './measures';
 import { medianMs, memoryGrowthMb, seconds, times } from './measures';
 import { queue } from './queue';
 import { sheets } from './sheets';
+import { zip } from './zip';
 
 const REAL_LIMITS = { rateLimits: true };
 const patientId = byId(SEED.patients.sian);
@@ -293,4 +295,6 @@ export const CASES = {
 	bookings,
 	live,
 	queue,
+	jobs,
+	zip,
 };
