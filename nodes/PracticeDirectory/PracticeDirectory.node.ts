@@ -6,10 +6,11 @@ import { clinician } from './clinician';
 import { location } from './location';
 import { organization } from './organization';
 import { service } from './service';
+import { setup } from './setup';
 import { staffMember } from './staffMember';
 import { token } from './token';
 
-const group = assemble(clinician, location, organization, service, staffMember, token);
+const group = assemble(clinician, location, organization, service, setup, staffMember, token);
 
 export class PracticeDirectory implements INodeType {
 	description: INodeTypeDescription = {
@@ -19,7 +20,8 @@ export class PracticeDirectory implements INodeType {
 		group: ['transform'],
 		version: [1, 2],
 		subtitle: '={{$parameter["operation"] + ": " + $parameter["resource"]}}',
-		description: 'Look up clinicians, staff, services, locations and other organizations',
+		description:
+			'Look up clinicians, staff, services, locations and other organizations, or check the setup',
 		defaults: { name: 'Practice Directory' },
 		usableAsTool: true,
 		inputs: [NodeConnectionTypes.Main],
@@ -37,6 +39,7 @@ export class PracticeDirectory implements INodeType {
 					{ name: 'Location', value: 'location' },
 					{ name: 'Organization', value: 'organization' },
 					{ name: 'Service', value: 'service' },
+					{ name: 'Setup', value: 'setup' },
 					{ name: 'Staff Member', value: 'staffMember' },
 					{ name: 'Token', value: 'token' },
 				],

@@ -37,6 +37,24 @@ export interface Quirks {
 	lacksLaterRevision: boolean;
 	/** The first word of the request-id header. */
 	requestIdPrefix: string;
+	/** Other names for fields of replies, such as `{ 'booking.start_time': 'starts_at' }`. */
+	renamedFields: Record<string, string>;
+	/** Fields of replies that come as text, such as `invoice.total`. */
+	fieldsAsText: string[];
+	/** Fields of request bodies that are accepted and not stored. */
+	droppedFields: string[];
+	/** Whether an update leaves a field as it is when it is sent null. */
+	ignoresNull: boolean;
+	/** Whether a letter is shared with its patient, whatever the request says. */
+	sharesLetters: boolean;
+	/** Whether an idempotency key is known only to the token that sent it. */
+	keysBelongToToken: boolean;
+	/** The most days that bookings, slots and agendas are listed for, if fewer than reported. */
+	longestWindowDays: number;
+	/** Whether bookings are listed by `listOrder`, and not by their start. */
+	unorderedBookings: boolean;
+	/** Whether the page after a cursor leaves out its first record. */
+	skipsAfterCursor: boolean;
 }
 
 /** An API that helps with a booking. By default it gives the least help that the specification allows. */
@@ -99,6 +117,15 @@ export function withDefaults({ quirks = {}, ...options }: ClinicOptions): Settin
 			patientMatching: quirks.patientMatching ?? 'nameAndBirth',
 			lacksLaterRevision: quirks.lacksLaterRevision ?? false,
 			requestIdPrefix: quirks.requestIdPrefix ?? 'Service',
+			renamedFields: quirks.renamedFields ?? {},
+			fieldsAsText: quirks.fieldsAsText ?? [],
+			droppedFields: quirks.droppedFields ?? [],
+			ignoresNull: quirks.ignoresNull ?? false,
+			sharesLetters: quirks.sharesLetters ?? false,
+			keysBelongToToken: quirks.keysBelongToToken ?? false,
+			longestWindowDays: quirks.longestWindowDays ?? Infinity,
+			unorderedBookings: quirks.unorderedBookings ?? false,
+			skipsAfterCursor: quirks.skipsAfterCursor ?? false,
 		},
 	};
 }

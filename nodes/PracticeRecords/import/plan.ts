@@ -13,6 +13,7 @@ import { compareWithFiled, endIfOnAnotherRecord } from './comparison';
 import { filedResults, resultsSince } from './filed';
 import type { LabRow } from './items';
 import { findingKey, isCanceled, readItem, remarksOf, testKey } from './items';
+import { holdBackForStrays, holdBackIfPartial } from './partialReports';
 import type { Line, Report } from './reports';
 import { numberOf, panelOf, reportKey, resultOf } from './reports';
 
@@ -91,16 +92,6 @@ function endContradictions(lines: Line[]): void {
 	}
 }
 
-/** Part of a report could pass for all of it, so one bad row holds back the others. */
-function holdBackIfPartial(report: Report): void {
-	const bad = report.find(({ row }) => row.outcome === 'rejected' || row.outcome === 'conflict');
-	for (const { row } of report) {
-		if (bad && row.isOpen) {
-			row.end('rejected', `The report waits until ${bad.row.nameFor(row)} is corrected.`);
-		}
-	}
-}
-
 /** Nothing, where no line of the report is left to file. */
 function planReport(whole: Report, shared: IDataObject): PlannedReport[] {
 	const [first, ...others] = open(whole);
@@ -161,6 +152,7 @@ export async function planResults(
 				`${row.entry.quotes.isCanceled ?? row.entry.quotes.status}, so the result is not filed.`,
 			);
 	reports.forEach(holdBackIfPartial);
+	holdBackForStrays(reports, wanted);
 
 	async function lastCheck(batch: PlannedReport[]): Promise<void> {
 		const due = new Set(batch.flatMap(({ report }) => report));

@@ -2,6 +2,7 @@ import { ApiError, notFound, projectDisabled } from '../errors';
 import type { Practice } from '../practice/practice';
 import { ALL_ROUTES, SPECIFIED_ROUTES } from '../routes';
 import type { Auth, Token } from './auth';
+import { bodyAsHeard, replyAsSaid } from './dialect';
 import type { Idempotency } from './idempotency';
 import { errorReply, JSON_TYPE, mediaType, type Reply, type Request } from './messages';
 import { RateLimits } from './rateLimits';
@@ -53,12 +54,14 @@ export function apiHandler(practice: Practice, auth: Auth, idempotency: Idempote
 			await pause?.();
 			try {
 				practice.catchUp();
-				return route.run({ practice, token, path, params, query, body: jsonBodyOf(request) });
+				const body = bodyAsHeard(jsonBodyOf(request), settings.quirks);
+				const reply = route.run({ practice, token, path, params, query, body });
+				return replyAsSaid(reply, settings.quirks);
 			} catch (error) {
 				return errorReply(error);
 			}
 		};
 		const needsKey = method === 'POST' || method === 'PATCH';
-		return needsKey ? idempotency.once(token.client, request, run) : run();
+		return needsKey ? idempotency.once(token, request, run) : run();
 	};
 }

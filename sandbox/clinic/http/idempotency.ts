@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { ApiError, keyInFlight } from '../errors';
 import type { Quirks } from '../options';
-import type { Client } from './auth';
+import type { Token } from './auth';
 import type { Reply, Request } from './messages';
 
 const LONGEST_KEY = 255;
@@ -31,8 +31,9 @@ export class Idempotency {
 		this.writes.clear();
 	}
 
-	async once(client: Client, request: Request, write: () => Promise<Reply>): Promise<Reply> {
-		const key = `${client.projectId} ${keyOf(request)}`;
+	async once(token: Token, request: Request, write: () => Promise<Reply>): Promise<Reply> {
+		const owner = this.quirks.keysBelongToToken ? token.id : token.client.projectId;
+		const key = `${owner} ${keyOf(request)}`;
 		const fingerprint = createHash('sha256')
 			.update(`${request.method} ${request.path} `)
 			.update(request.raw)

@@ -118,6 +118,7 @@ export function listRoute<Name extends TableName, Filters extends Shape>(
 		const next = lastKey
 			? dated(practice, mark + Buffer.from(lastKey).toString('base64url'))
 			: null;
+		if (cursor && quirks.skipsAfterCursor) page.shift();
 		const data = page.map(([, row]) => list.view(row, practice));
 		return envelope(call.path, data, hasMore, next);
 	});
