@@ -1,15 +1,14 @@
-import type { AssignmentCollectionValue } from 'n8n-workflow';
-
+import { calendarSetting, ensureCalendarCopy } from './calendarCopy';
 import type { Clinic } from './clinic';
 import { startClinic } from './clinic';
 import type { ClinicOptions } from './clinic/options';
-import { CALENDAR_PATH } from './clinic/page/calendar';
 import { MODEL_PATH } from './clinic/page/model';
 import { exampleWorkflow } from './example';
-import type { Editor, Saved, Workflow } from './n8n/editor';
+import { addLapsedPatient } from './lapsedPatient';
+import type { Editor, Saved } from './n8n/editor';
 import { CREDENTIAL_TYPE, OWNER } from './n8n/editor';
 import { ensureCredential, ensureWorkflow, readTemplates, withCredentials } from './n8n/furnish';
-import { addRecentTakings } from './takings';
+import { addRecentWork } from './recentWork';
 
 /** For the templates' upload forms and webhooks. */
 export const LOGIN = { user: OWNER.email, password: OWNER.password };
@@ -19,17 +18,9 @@ export async function startDemoClinic(n8nUrl: string, options: ClinicOptions): P
 		...options,
 		webhooks: { url: `${n8nUrl}/webhook`, ...LOGIN },
 	});
-	addRecentTakings(clinic);
+	addRecentWork(clinic);
+	addLapsedPatient(clinic);
 	return clinic;
-}
-
-/** The diary is copied only once, so a calendar copy published with no address would miss it. */
-function enterCalendarAddress({ nodes }: Workflow, address: string): void {
-	for (const { parameters } of nodes) {
-		const settings = parameters.assignments as AssignmentCollectionValue | undefined;
-		const setting = settings?.assignments.find(({ name }) => name === 'calendar_url');
-		if (setting) setting.value = address;
-	}
 }
 
 /** Gives n8n the demo's credentials and workflows. */
@@ -47,8 +38,12 @@ export async function furnishDemo(
 	};
 	const templates: Saved[] = [];
 	for (const template of await readTemplates()) {
-		enterCalendarAddress(template, clinic.url + CALENDAR_PATH);
-		templates.push(await ensureWorkflow(editor, withCredentials(template, credentials)));
+		const workflow = withCredentials(template, credentials);
+		templates.push(
+			calendarSetting(workflow)
+				? await ensureCalendarCopy(editor, workflow, clinic.url)
+				: await ensureWorkflow(editor, workflow),
+		);
 	}
 	const example = await ensureWorkflow(editor, withCredentials(exampleWorkflow, credentials));
 	return { example, templates };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { INode, INodeParameters } from 'n8n-workflow';
 import { NodeHelpers } from 'n8n-workflow';
 
-import { ENDPOINTS } from '../sandbox/clinic';
+import { ENDPOINTS, LATER_ENDPOINTS } from '../sandbox/clinic';
 import { isOurs } from '../sandbox/n8n/editor';
 import { choicesOf, leaves, operations } from './support/catalog';
 import { nodeTypes } from './support/nodeTypes';
@@ -39,6 +39,12 @@ const ALSO_READ = {
 	digitalFormId: ['/v1/digital_forms'],
 	listId: ['/v1/lists'],
 	'patient.import': ['/v1/patients'],
+	'patient.select': ['/v1/bookings'],
+	'patient.export': [
+		...['bookings', 'clinicians', 'digital_form_responses', 'human_tasks', 'invoices', 'leads'],
+		...['letters', 'lists', 'lists/:id/members', 'notes', 'patients/:id/connections'],
+		...['patients/:id/payors', 'payments', 'test_results', 'transmissions'],
+	].map((list) => `/v1/${list}`),
 	'booking.import': [
 		'bookings',
 		'clinician_agenda',
@@ -51,10 +57,18 @@ const ALSO_READ = {
 	clinicianId: ['/v1/clinicians'],
 	serviceId: ['/v1/services'],
 	serviceVariantId: ['/v1/services'],
+	'formResponse.create': ['/v1/bookings'],
 	'booking.create': ['/v1/bookings', '/v1/clinician_agenda'],
+	'booking.createSeries': ['/v1/bookings', '/v1/clinician_agenda'],
+	'booking.clearDiary': ['availability_slots', 'bookings', 'clinician_agenda', 'services'].map(
+		(list) => `/v1/${list}`,
+	),
+	coverClinicianId: ['/v1/clinicians'],
 	'booking.update': ['/v1/bookings/:id'],
 	'slot.find': ['/v1/clinicians', '/v1/locations', '/v1/services'],
-	'report.create': ['/v1/expirable_files/:id'],
+	'report.figures': ['clinician_agenda', 'clinicians', 'invoices', 'organization', 'payments'].map(
+		(list) => `/v1/${list}`,
+	),
 	'testResult.createMany': ['/v1/remote_file_import_batches/:id', '/v1/test_results/:id'],
 };
 const LONGEST_EXPRESSION = 120;
@@ -66,7 +80,9 @@ const isWrite = (node: INode) => (operationOf(node)?.endpoint.method ?? 'GET') !
 
 function scopeOf(method: string, path: string) {
 	const shape = (each: string) => each.replace(/:\w+/g, ':');
-	return ENDPOINTS.find((each) => each.method === method && shape(each.path) === shape(path)).scope;
+	return [...ENDPOINTS, ...LATER_ENDPOINTS].find(
+		(each) => each.method === method && shape(each.path) === shape(path),
+	).scope;
 }
 
 /** Each value under its dotted path. A picker's value or a list of choices counts as one. */
@@ -89,7 +105,9 @@ function scopesOf(node: INode) {
 		: ALSO_READ[`${node.parameters.event}`];
 	return [
 		...(node.parameters.updateExisting ? [scopeOf('PATCH', '/v1/patients/:id')] : []),
+		...(node.parameters.options?.['includePatient'] ? ['patients.read'] : []),
 		...(operation ? [scopeOf(operation.endpoint.method, operation.endpoint.path)] : []),
+		...(operation?.name === 'booking.clearDiary' ? ['bookings.cancel', 'bookings.update'] : []),
 		...[...paths, ...pickers.flatMap((name) => ALSO_READ[name])].map((path) =>
 			scopeOf('GET', path),
 		),
@@ -132,6 +150,28 @@ it.each(['13-receptionist.json', '14-ai-receptionist.json'])(
 	},
 );
 
+it.each(['13-receptionist.json', '14-ai-receptionist.json'])(
+	'%s holds an offer, a booking and a move to the same rules',
+	(file) => {
+		const rules = { minimumNoticeHours: 2, onlyBookableOnline: true };
+		const settingsOf = (name: string) =>
+			readTemplate(file).nodes.find((node) => operationOf(node)?.name === name).parameters;
+
+		expect(settingsOf('slot.find').filters).toMatchObject({ ...rules, onlyDifferentTimes: true });
+		expect(settingsOf('booking.create').options).toMatchObject(rules);
+		expect(settingsOf('booking.update').options).toMatchObject(rules);
+	},
+);
+
+it.each(['01-visit-reminder.json', '05-no-show-follow-up.json'])(
+	'%s writes to no patient who has died',
+	(file) => {
+		expect(readTemplate(file).nodes[0].parameters.options).toMatchObject({
+			leaveOutDeceased: true,
+		});
+	},
+);
+
 describe.each(templateFiles)('%s', (file) => {
 	const template = readTemplate(file);
 	const source = JSON.stringify(template);
@@ -166,7 +206,7 @@ describe.each(templateFiles)('%s', (file) => {
 		expect(links.filter(({ from, to }) => xOf(from) >= xOf(to))).toEqual([]);
 		expect(
 			nodes.filter((node) => !servesAgent(node) && !links.some(({ to }) => to === node.name)),
-		).toEqual([trigger]);
+		).toEqual([...new Set([trigger, ...ofType('scheduleTrigger')])]);
 		expect(position[0] + Number(parameters.width)).toBeLessThan(trigger.position[0]);
 		for (const node of nodes) {
 			const [x, y] = node.position;
@@ -228,7 +268,8 @@ describe.each(templateFiles)('%s', (file) => {
 		);
 
 		expect(pickers.filter(([, picker]) => picker['mode'] !== 'name')).toEqual([]);
-		expect(steps).toContain('credential');
+		expect(steps).toMatch(/Check the credential in each .* saved last/);
+		expect(steps.includes('needs another Path')).toBe(ofType('webhook').length > 0);
 		for (const { name } of toSet) expect(steps).toContain(`**${name}**`);
 	});
 
@@ -270,6 +311,17 @@ describe.each(templateFiles)('%s', (file) => {
 		expect(ignoring.filter((node) => isWrite(node) || ofType('emailSend').includes(node))).toEqual(
 			[],
 		);
+	});
+
+	it("passes on no error in the builder's words, and rewrites none itself", () => {
+		const continuing = ours.filter(({ onError }) => onError);
+
+		expect(continuing.filter(({ parameters }) => !parameters.plainErrors)).toEqual([]);
+		expect(
+			expressions.filter((code) =>
+				/error\??\.(replace|split)|\(item |test\(\$json\.error/.test(code),
+			),
+		).toEqual([]);
 	});
 
 	it('writes plain text in emails and tasks, and no CSV', () => {

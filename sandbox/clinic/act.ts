@@ -1,5 +1,6 @@
 import { createInvoice, createPayment, refundPayment } from './practice/billing';
 import { cancelBooking, draftBooking, movedTo } from './practice/bookings';
+import { BLANK_PERIOD } from './practice/diary';
 import { createDocument, type DocumentTable } from './practice/documents';
 import { inventedPdf } from './practice/files';
 import { completeForm, createFormResponse, type Completion } from './practice/forms';
@@ -67,6 +68,19 @@ export class Act {
 			...fields,
 		});
 		return this.practice.data.bookings.insert(draft, fields);
+	}
+
+	/** By default, leave for Dr Okafor. */
+	addPeriod(fields: Overrides<rows.AvailabilityPeriod>): rows.AvailabilityPeriod {
+		return this.practice.data.availabilityPeriods.insert(BLANK_PERIOD, {
+			availability_type: 'unavailability',
+			clinician_id: this.practice.ids.clinicians.okafor,
+			...fields,
+		});
+	}
+
+	removePeriod(id: string): void {
+		this.practice.data.availabilityPeriods.remove(id);
 	}
 
 	addRecall(fields: BookingChanges = {}): rows.Booking {

@@ -66,7 +66,11 @@ export async function ensureWorkflow(editor: Editor, workflow: Workflow): Promis
 	return earlier ?? (await editor.createWorkflow(workflow));
 }
 
-async function findByName(editor: Editor, path: string, name: string): Promise<Saved | undefined> {
+export async function findByName(
+	editor: Editor,
+	path: string,
+	name: string,
+): Promise<Saved | undefined> {
 	const found = (await editor.rest<Saved[]>('GET', path)).find((saved) => saved.name === name);
 	return found && { id: found.id, name };
 }

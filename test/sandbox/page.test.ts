@@ -1,5 +1,4 @@
 import { SEED } from '../../sandbox/clinic';
-import { addRecentTakings } from '../../sandbox/takings';
 import { open, TASK } from './caller';
 
 const pageOf = async (clinic) => (await fetch(`${clinic.url}/sandbox`)).text();
@@ -120,7 +119,7 @@ it('shows what workflows made, as text', async () => {
 });
 
 it('shows caught emails as text, and offers their attachments as downloads', async () => {
-	const file = { fileName: '"><i>.html', contentType: 'text/html', content: Buffer.from('<i>1') };
+	const file = { fileName: '"><i>.html', contentType: 'text/csv', content: Buffer.from('<i>1') };
 	const mail = {
 		from: '<i>',
 		to: ['<i>'],
@@ -147,27 +146,6 @@ it('offers a lab file that is named for its patient', async () => {
 	const file = await fetch(clinic.url + /\/sandbox\/lab-files[^"]*/.exec(await pageOf(clinic))[0]);
 	expect(file.headers.get('content-disposition')).toContain('"9990000026_1984-06-12_Full blood');
 });
-
-it.each([
-	['Sunday', 2, '2027-03-15', '2027-03-21'],
-	['Monday', 3, '2027-03-22', '2027-03-28'],
-])(
-	"has takings for each working day of last week's report on a %s",
-	async (_, days, start_date, end_date) => {
-		const { clinic, api } = await open({
-			empty: true,
-			reportMs: 0,
-			clockOffsetMs: days * 86_400_000,
-		});
-		addRecentTakings(clinic);
-		const { body } = await api.post('/reports', {
-			report_type: 'financial_summary',
-			start_date,
-			end_date,
-		});
-		expect(String(clinic.fileBytes(body.id)).match(/,paid,/g)).toHaveLength(5);
-	},
-);
 
 it.each([
 	{ origin: 'https://example.com' },

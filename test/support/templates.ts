@@ -5,6 +5,10 @@ import type { Workflow } from '../../sandbox/n8n/editor';
 
 export const TEMPLATES = join(__dirname, '../../templates');
 
+/** What staff and callers should never have to read. */
+export const BUILDERS_WORDING =
+	/\bitems? \d|switch (on|off)|Fail Unless|Idempotency|\b(API|node|expression|credential|undefined)\b|"error"/i;
+
 export const templateFiles = readdirSync(TEMPLATES).filter((name) => name.endsWith('.json'));
 
 export function readTemplate(file: string): Workflow {

@@ -55,7 +55,7 @@ const identityOf = (patient: Patient): object => ({
 function bookByPhone(_act: Act, practice: Practice): Call {
 	const { data, ids, now } = practice;
 	const patient = data.patients.need(ids.patients.amara);
-	const variant = data.serviceVariants.need(ids.variants.followUp);
+	const variant = data.serviceVariants.need(ids.variants.consultation);
 	const slot = nextFreeSlot(practice, variant, ids.clinicians.okafor, londonDate(now() + 7 * DAY));
 	const visit = {
 		variant: variant.description,

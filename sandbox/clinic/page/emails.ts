@@ -8,9 +8,10 @@ const PREVIEW_BYTES = 4000;
 
 function attachment({ fileName, contentType, content }: Attachment, path: string): Markup {
 	const more = content.length > PREVIEW_BYTES ? '…' : '';
-	const preview = contentType.startsWith('text/')
-		? markup`<pre>${content.subarray(0, PREVIEW_BYTES).toString()}${more}</pre>`
-		: null;
+	const preview =
+		contentType.startsWith('text/') && contentType !== 'text/html'
+			? markup`<pre>${content.subarray(0, PREVIEW_BYTES).toString()}${more}</pre>`
+			: null;
 	return markup`<p>Attached: <a href="${path}">${fileName || 'a file'}</a> (${content.length} bytes)</p>${preview}`;
 }
 

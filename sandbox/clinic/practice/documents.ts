@@ -21,6 +21,11 @@ const BLANK_RESULT_ITEM = {
 	status: null,
 };
 
+const SHARED = {
+	automatically_create_resource_permission_for_patient: true,
+	notify_patient_of_resource_permission: true,
+};
+
 export function createDocument(
 	practice: Practice,
 	table: DocumentTable,
@@ -32,6 +37,7 @@ export function createDocument(
 		...BLANK_RESULT_ITEM,
 		...item,
 	}));
+	const sharing = table === 'letters' && practice.settings.quirks.sharesLetters ? SHARED : {};
 	return practice.data[table].insert(
 		{
 			patient_id: fields.patient_id,
@@ -46,7 +52,7 @@ export function createDocument(
 			remote_file_import_batch_id: null,
 			test_result_items: table === 'testResults' ? items : undefined,
 		},
-		fields,
+		{ ...fields, ...sharing },
 	);
 }
 

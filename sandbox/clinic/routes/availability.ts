@@ -75,8 +75,9 @@ function settled(practice: Practice, period: Period): Period {
 
 function checkDiaryQuery(practice: Practice, query: diary.DiaryQuery): void {
 	const days = daysBetween(query.start_date, query.end_date) + 1;
-	if (days < 1 || days > LONGEST_RANGE_DAYS) {
-		throw badFilter('end_date', `must make a range of 1 to ${LONGEST_RANGE_DAYS} days`);
+	const longest = Math.min(LONGEST_RANGE_DAYS, practice.settings.quirks.longestWindowDays);
+	if (days < 1 || days > longest) {
+		throw badFilter('end_date', `must make a range of 1 to ${longest} days`);
 	}
 	practice.checkReferences(query);
 }

@@ -1,6 +1,6 @@
 import { badField, badFilter } from '../errors';
 import { having, readRoutes, type Selection } from '../http/lists';
-import { created, ok, route, target } from '../http/route';
+import { created, ok, route, target, type Call } from '../http/route';
 import * as is from '../http/rules';
 import * as bookings from '../practice/bookings';
 import { checkPayorOf } from '../practice/people';
@@ -45,25 +45,36 @@ const CANCELLATION = {
 	cancellation_information: optionalText,
 };
 
-function checkWindow({ start_time_from: from, start_time_to: to, ...filters }: Filters): void {
+function checkWindow(
+	{ start_time_from: from, start_time_to: to, ...filters }: Filters,
+	{ practice }: Call<unknown>,
+): void {
 	if (bookings.isRecall(filters.status)) {
 		if (from || to) throw badFilter('start_time_from', 'cannot go with a recall status');
 		return;
 	}
 	if (!from || !to) throw badFilter(from ? 'start_time_to' : 'start_time_from', 'is required');
-	const longest = filters.patient_id ? 90 : 30;
+	const longest = Math.min(
+		filters.patient_id ? 90 : 30,
+		practice.settings.quirks.longestWindowDays,
+	);
 	if (to < from || daysBetween(from, to) > longest) {
 		throw badFilter('start_time_to', `must be 0 to ${longest} days after start_time_from`);
 	}
 }
 
-function select(filters: Filters): Selection<Booking> {
+function select(filters: Filters, { practice }: Call<unknown>): Selection<Booking> {
 	const { start_time_from: from, start_time_to: to, updated_since = '', ...values } = filters;
 	const index: Index<Booking> = byField(
 		bookings.isRecall(values.status) ? 'recall_due_date' : 'start_time',
 	);
 	const { where: hasValues } = having<Booking>(values);
-	return { index, from, to, where: (row) => row.updated_at >= updated_since && hasValues(row) };
+	const where = (row: Booking): boolean => row.updated_at >= updated_since && hasValues(row);
+	if (!practice.settings.quirks.unorderedBookings || !from || !to)
+		return { index, from, to, where };
+	return {
+		where: (row) => (row.start_time ?? '') >= from && (row.start_time ?? '') <= to && where(row),
+	};
 }
 
 function checkService({ data }: Practice, booking: Fields<Booking>): void {

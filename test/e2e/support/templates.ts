@@ -6,7 +6,7 @@ import { startMailCatcher } from '../../../sandbox/mail';
 import type { Workflow } from '../../../sandbox/n8n/editor';
 import { withCredentials } from '../../../sandbox/n8n/furnish';
 import { until } from '../../../sandbox/until';
-import { noteSection, readTemplate, scopesInNote } from '../../support/templates';
+import { BUILDERS_WORDING, noteSection, readTemplate, scopesInNote } from '../../support/templates';
 import type { Answers } from './forms';
 import { submitForm } from './forms';
 import { sharedN8n } from './instances';
@@ -89,7 +89,13 @@ async function setUp(
 
 		const submit = (answers: Answers, { signedIn = true } = {}) =>
 			submitForm(n8n, trigger, answers, signedIn ? STAFF_LOGIN : undefined);
-		return { handled, submit, deactivate: () => n8n.deactivate(saved) };
+		/** Publishes the workflow as it has been edited since. */
+		async function publish() {
+			const { versionId } = await n8n.workflow(saved.id);
+			const edit = { nodes: workflow.nodes, connections: workflow.connections, versionId };
+			await n8n.activate(await n8n.rest('PATCH', `/workflows/${saved.id}`, edit));
+		}
+		return { saved, handled, submit, publish, deactivate: () => n8n.deactivate(saved) };
 	}
 
 	const { size: seededTasks } = clinic.data.tasks;
@@ -109,7 +115,13 @@ export function withTemplate(file: string, test: TemplateTest, options: ClinicOp
 	return async () => {
 		const cleanUps: Array<() => Promise<void>> = [];
 		try {
-			await test(await setUp(readTemplate(file), cleanUps, options));
+			const rig = await setUp(readTemplate(file), cleanUps, options);
+			await test(rig);
+			const read = [
+				...rig.tasks().map(({ content }) => content),
+				...rig.mail.messages.map(({ text }) => text),
+			];
+			expect(read.filter((text) => BUILDERS_WORDING.test(text))).toEqual([]);
 		} finally {
 			for (const cleanUp of cleanUps.reverse()) await cleanUp();
 		}

@@ -4,6 +4,7 @@ import type { AssignmentCollectionValue } from 'n8n-workflow';
 import { SEED } from '../../../sandbox/clinic';
 import { londonTime } from '../../../nodes/shared/values/dates';
 import { LoopbackServer } from '../../../sandbox/loopback';
+import { until } from '../../../sandbox/until';
 import { clearDiary, inHours, mailToStaff, pressExecute, refuse } from '../support/templateChecks';
 import { SETTINGS, withTemplate } from '../support/templates';
 import { untilItIsHistory } from '../support/triggers';
@@ -25,6 +26,9 @@ it.concurrent(
 		clearDiary(rig);
 		const { handled } = await activate();
 
+		const dead = book({ email: 'cy@example.com' }, { start_time: inHours(2000) });
+		clinic.act.cancelBooking(dead.id, { reason: 'patient_deceased' });
+		book({}, { patient_id: dead.patient_id, start_time: inHours(22) });
 		book({ email: 'ann@example.com', first_name: '<b>Ann</b>', last_name: '{{ 1+1 }}' });
 		book({ email: 'bo@example.com' }, { is_remote: true, location_id: null });
 		await handled(2);
@@ -32,6 +36,7 @@ it.concurrent(
 		const textTo = (address: string) => mail.messages.find(({ to }) => to[0] === address).text;
 		expect(textTo('ann@example.com')).toMatch(/Dear <b>Ann<\/b> {{ 1\+1 }},[^]*Where: Marylebone/);
 		expect(textTo('bo@example.com')).toContain('Where: by video');
+		expect(mail.messages).toHaveLength(2);
 		expect(await pressExecute(rig)).toContain('This is a reminder');
 
 		refuse(rig, TASKS);
@@ -91,6 +96,9 @@ it.concurrent(
 		const [a, b, c] = [1, 2, 3].map(() => clinic.act.addPatient().id);
 		const unreachable = clinic.act.addPatient({ email: null }).id;
 		clinic.act.sendForm({ patient_id: a, digital_form_id: SEED.forms.scored });
+		const dead = clinic.act.addPatient().id;
+		const lastVisit = clinic.act.addBooking({ patient_id: dead, created_at: inHours(-48) });
+		clinic.act.cancelBooking(lastVisit.id, { reason: 'patient_deceased' });
 		const seeded = clinic.data.formResponses.size;
 		const sent = () => clinic.data.formResponses.all().slice(seeded);
 		const book = (patient_id: string) =>
@@ -109,6 +117,12 @@ it.concurrent(
 
 		expect(tasks().slice(1)).toMatchObject([{ content: saying('Not today') }]);
 		expect([tasks()[1].patient_id, sent()[1].patient_id].sort()).toEqual([b, c].sort());
+		expect(sent()).toHaveLength(2);
+
+		book(dead);
+		await handled(7);
+
+		expect(tasks().slice(2)).toMatchObject([{ content: saying('Patient Deceased') }]);
 		expect(sent()).toHaveLength(2);
 
 		await deactivate();
@@ -133,10 +147,10 @@ it.concurrent(
 		for (const { id, answers } of responses) clinic.act.completeForm(id, { answers });
 		await handled(3);
 
-		const urgent = { is_urgent: true, content: saying('scored 18 on "Wellbeing check"') };
+		const urgent = { is_urgent: true, content: saying('Pritchard scored 18 on "Wellbeing check"') };
 		expect(tasks()).toMatchObject([urgent, urgent, urgent]);
 		expect(tasks().filter(({ patient_id }) => !patient_id)).toMatchObject([
-			{ content: saying(new RegExp(`${SEED.patients.sian}[^]*Not today`)) },
+			{ content: saying('Not today') },
 		]);
 		expect(await pressExecute(rig)).toContain('scored 18');
 	}),
@@ -168,30 +182,39 @@ it.concurrent(
 );
 
 it.concurrent(
-	'raises a task for each of five overdue invoices, one of them for a deleted patient',
+	'raises a task for each of five overdue invoices, one for a deleted patient, and none if nothing is owed',
 	withTemplate('09-overdue-invoice.json', async (rig) => {
 		const { clinic, activate, tasks } = rig;
-		const invoices = [1, 2, 3, 4, 5, 6].map(() =>
-			clinic.act.addInvoice({ patient_id: clinic.act.addPatient().id, total: 4500 }),
+		const partlyPaid = { total: 6500, total_paid: 2000 };
+		const owing = [{}, {}, partlyPaid, { ...partlyPaid, total_outstanding: null }, {}, {}];
+		const invoices = owing.map((totals) =>
+			clinic.act.addInvoice({ patient_id: clinic.act.addPatient().id, total: 4500, ...totals }),
 		);
 		const last = invoices.pop();
+		const settled = [{ total: 0 }, { total: 4500, total_paid: 4500, total_outstanding: null }].map(
+			(totals) => clinic.act.addInvoice(totals),
+		);
 		clinic.act.remove('patients', invoices[1].patient_id);
 		const { handled } = await activate();
 
-		for (const { id } of invoices) clinic.act.setInvoiceStatus(id, 'overdue');
-		await handled(5);
+		for (const { id } of [...invoices, ...settled]) clinic.act.setInvoiceStatus(id, 'overdue');
+		await handled(7);
 
 		expect(tasks()).toHaveLength(5);
 		for (const [index, { invoice_number, patient_id }] of invoices.entries()) {
 			expect(tasks().find(({ content }) => content.includes(invoice_number))).toMatchObject({
 				patient_id: index === 1 ? null : patient_id,
-				content: saying('Outstanding: 45.00 GBP\nOwed by: patient'),
+				content: saying(
+					new RegExp(
+						`Patient: ${index === 1 ? 'none' : 'Alex'} .*\nOutstanding: 45.00 GBP\nOwed by: patient`,
+					),
+				),
 			});
 		}
 
 		refuse(rig, TASKS, 2);
 		clinic.act.setInvoiceStatus(last.id, 'overdue');
-		await handled(6);
+		await handled(8);
 
 		expect(mailToStaff(rig)).toMatchObject([{ text: saying(last.invoice_number) }]);
 		expect(await pressExecute(rig)).toContain('Chase overdue invoice');
@@ -201,68 +224,102 @@ it.concurrent(
 const calendars: LoopbackServer[] = [];
 afterAll(() => Promise.all(calendars.map((server) => server.stop())));
 
-/** A calendar that keeps one entry for each id, and refuses the ids in `refused`. */
+/** A calendar that keeps one entry for each id. */
 async function startCalendar() {
 	const entries = new Map<string, object>();
-	const refused = new Set<string>();
+	const state = { isDown: false };
 	const server = new LoopbackServer(0, (request, response) => {
 		void readText(request).then((body) => {
 			const id = request.url.slice(1);
-			if (refused.has(id)) response.statusCode = 503;
-			else if (request.method === 'DELETE') entries.delete(id);
+			if (state.isDown) response.statusCode = 503;
+			else if (request.method === 'DELETE') response.statusCode = entries.delete(id) ? 200 : 404;
 			else entries.set(id, JSON.parse(body));
 			response.end('{}');
 		});
 	});
 	await server.start();
 	calendars.push(server);
-	return { url: server.origin, entries, refused };
+	return { url: server.origin, entries, state };
 }
 
 it.concurrent(
-	'keeps a calendar in step, and tells staff of a change that it did not take',
+	'keeps a calendar right after its address is corrected, a pause, and an outage',
 	withTemplate('16-calendar-copy.json', async (rig) => {
 		const { act } = rig.clinic;
-		const calendar = await startCalendar();
+		const [calendar, wrong] = [await startCalendar(), await startCalendar()];
 		const { assignments } = rig.named('Settings').parameters
 			.assignments as AssignmentCollectionValue;
-		assignments.find(({ name }) => name === 'calendar_url').value = calendar.url;
+		const address = assignments.find(({ name }) => name === 'calendar_url');
+		const everyFewSeconds = { interval: [{ field: 'seconds', secondsInterval: 5 }] };
+		rig.named('Every quarter of an hour').parameters.rule = everyFewSeconds;
+		// Only the trigger and a whole copy may mend the calendar here.
+		rig.named('Get recent changes').parameters.filters = { updatedSince: inHours(1) };
+		const holds = (...ids: string[]) =>
+			until('the calendar', () => `${[...calendar.entries.keys()].sort()}` === `${ids.sort()}`);
 		clearDiary(rig);
-		const [moved, canceled, stuck] = [24, 25, 26].map(
+		const [moved, paused, stuck, gone] = [24, 25, 26, 27].map(
 			(hours) => act.addBooking({ start_time: inHours(hours), created_at: inHours(-48) }).id,
 		);
-		const { handled } = await rig.activate();
-		await handled(3);
+		act.cancelBooking(gone);
 
-		expect(calendar.entries.size).toBe(3);
+		address.value = calendar.url;
+		const { saved, publish, deactivate } = await rig.activate();
+		const settles = () =>
+			until('two runs that send nothing', async () => {
+				const runs = (await rig.n8n.executions(saved)).slice(-2);
+				return runs.every((run) => run.data.resultData.lastNodeExecuted === 'Get recent changes');
+			});
+		await holds(moved, paused, stuck);
+		await settles();
+		address.value = wrong.url;
+		await publish();
+		await until('the second copy', () => wrong.entries.size === 3);
+		// An address that was used before needs a whole copy too.
+		calendar.entries.clear();
+		address.value = calendar.url;
+		await publish();
+		await holds(moved, paused, stuck);
 
-		calendar.refused.add(stuck);
+		await deactivate();
+		act.cancelBooking(paused);
+		await publish();
+		await holds(moved, stuck);
+		expect(mailToStaff(rig)).toEqual([]);
+
+		calendar.state.isDown = true;
 		act.cancelBooking(stuck);
-		act.cancelBooking(canceled);
 		const { start_time } = act.rescheduleBooking(moved, inHours(48));
 		const added = act.addBooking({ start_time: inHours(27) }).id;
-		await handled(7);
+		const told = () => mailToStaff(rig).flatMap(({ text }) => text.match(/To \w+: Visit/g));
+		await until('the emails to staff', () => told().length === 3);
+		calendar.state.isDown = false;
+		await holds(moved, added);
+		await until('the move', () => calendar.entries.get(moved)['start'] === start_time);
 
-		expect([...calendar.entries.keys()].sort()).toEqual([moved, stuck, added].sort());
-		expect(calendar.entries.get(moved)).toMatchObject({ start: start_time, place: 'Marylebone' });
-		expect(mailToStaff(rig)).toMatchObject([{ text: saying('To remove: Visit with Dr') }]);
-
-		calendar.refused.clear();
+		expect(calendar.entries.get(moved)).toMatchObject({ place: 'Marylebone' });
+		expect(told().sort()).toEqual(['To remove: Visit', 'To save: Visit', 'To save: Visit']);
+		// Once the calendar has taken it all, the whole diary is not sent again.
+		await settles();
 		await pressExecute(rig);
-
-		expect([moved, added].filter((id) => calendar.entries.has(id))).toHaveLength(2);
-		expect(calendar.entries.has(canceled)).toBe(false);
 	}),
 );
 
 it.concurrent(
-	"lists each deceased patient's other visits in a task, or else tells staff",
+	"lists each deceased patient's other visits and open recalls in a task, or else tells staff",
 	withTemplate('17-deceased-patient.json', async (rig) => {
 		const { clinic, activate, tasks } = rig;
 		const [a, b, c, d] = [1, 2, 3, 4].map(() => clinic.act.addPatient().id);
 		const book = (patient_id: string, hours: number) =>
 			clinic.act.addBooking({ patient_id, start_time: inHours(hours) });
 		const others = [book(a, 100), book(a, 9000)].map(({ start_time }) => londonTime(start_time));
+		const recall = {
+			patient_id: a,
+			start_time: null,
+			end_time: null,
+			recall_due_date: '2031-05-06',
+		};
+		for (const status of ['awaiting_recall', 'recall_expired'])
+			clinic.act.addBooking({ ...recall, status });
 		const visits = new Map([a, b, c, d].map((id) => [id, book(id, 30).id]));
 		const cancel = (id: string) =>
 			clinic.act.cancelBooking(visits.get(id), { reason: 'patient_deceased' });
@@ -277,7 +334,10 @@ it.concurrent(
 		cancel(c);
 		await handled(3);
 
-		expect(listFor(a)).toBe(others.map((time) => `${time}, Consultation`).join('\n'));
+		expect(listFor(a)).toBe(
+			[...others, 'Recall due 2031-05-06'].map((time) => `${time}, Consultation`).join('\n'),
+		);
+		expect(tasks()[0].content).toContain('If they have not died, correct the reason');
 		expect([listFor(b), listFor(c)]).toEqual(['None', 'None']);
 		expect(await pressExecute(rig)).toContain('because they have died');
 

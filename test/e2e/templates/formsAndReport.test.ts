@@ -1,4 +1,6 @@
 import { SEED } from '../../../sandbox/clinic';
+import { addDays, londonDate, weekdayOf } from '../../../sandbox/clinic/time';
+import { EXPECTED_FIGURES, FORTNIGHT, makeFiguresAwkward } from '../../support/awkwardFigures';
 import { byTitle, mailToStaff, refuse } from '../support/templateChecks';
 import { SETTINGS, withTemplate } from '../support/templates';
 
@@ -112,7 +114,9 @@ it.concurrent(
 				`Filed: ${good[0]}`,
 			]),
 		);
-		expect(taskFor(renamed.name).content).toMatch(/Why: .* sent before under another name\.$/);
+		expect(taskFor(renamed.name).content).toMatch(
+			/Patient: Ms Siân Pritchard\nWhy: This was sent before with another name/,
+		);
 		expect(filed()).toHaveLength(3);
 
 		const twice = file('9990000026_1984-06-12_Twice.pdf');
@@ -124,21 +128,36 @@ it.concurrent(
 );
 
 it.concurrent(
-	"emails last week's report, or why there is none, or else raises a task",
-	withTemplate('10-weekly-report.json', async (rig) => {
-		const { n8n, mail, workflow, tasks } = rig;
+	"emails last week's figures once, or those that a form asks for, or why there are none",
+	withTemplate(
+		'10-monday-figures.json',
+		async (rig) => {
+			const { n8n, clinic, mail, workflow, activate } = rig;
+			makeFiguresAwkward(clinic);
+			const today = londonDate(clinic.now());
+			const sunday = addDays(today, -weekdayOf(today));
 
-		(await n8n.run(workflow)).succeeded();
-		refuse(rig, '/v1/reports');
-		(await n8n.run(workflow)).succeeded();
-		mail.refuse('No mail today');
-		(await n8n.run(workflow)).succeeded();
+			(await n8n.run(workflow, 'Every Monday morning')).succeeded();
+			const { handled, submit } = await activate();
+			await submit({ From: FORTNIGHT.from, To: FORTNIGHT.to });
+			const [asked] = await handled(1);
+			await submit({ From: FORTNIGHT.to, To: FORTNIGHT.from });
+			await handled(2);
 
-		const to = [SETTINGS.report_email];
-		expect(mail.messages).toMatchObject([
-			{ to, attachments: [{ fileName: 'financial_summary.csv' }] },
-			{ to, text: expect.stringContaining('Not today') },
-		]);
-		expect(tasks()).toMatchObject([{ content: expect.stringContaining('No mail today') }]);
-	}),
+			expect(asked.json('Work out the figures')).toEqual(EXPECTED_FIGURES);
+			const to = [SETTINGS.report_email];
+			expect(mail.messages).toMatchObject([
+				{ to, subject: `Practice figures: ${addDays(sunday, -6)} to ${sunday}` },
+				{ to, attachments: [{ fileName: 'figures-2025-03-24-to-2025-04-06.html' }] },
+				{ to, text: expect.stringMatching(/Why: 'To' is before 'From'\.\s*$/) },
+			]);
+			const { text, attachments } = mail.messages[1];
+			expect(text).toContain(
+				'Visits: 9\nNo-show rate: 22.2%\nUtilization: 25.0%\nInvoiced: GBP 748.30',
+			);
+			expect(text).toContain('also money in other currencies');
+			expect(String(attachments[0].content)).toContain('<td>£748.30</td><td>€70.00</td>');
+		},
+		{ empty: true },
+	),
 );

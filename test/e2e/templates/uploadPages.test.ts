@@ -144,8 +144,8 @@ it.concurrent(
 			'30',
 		]);
 
-		expect(await check('a.csv', '')).toMatch(/cannot be imported[^]*The file is empty/);
-		expect(await check('a.csv', 'Pet,Colour\nCat,Black')).toMatch(/cannot be imported[^]*heading/);
+		expect(await check('a.csv', '')).toMatch(/was not imported[^]*The file is empty/);
+		expect(await check('a.csv', 'Pet,Colour\nCat,Black')).toMatch(/was not imported[^]*heading/);
 		expect(await goAhead()).toMatchObject({
 			lastPage: expect.stringContaining('Nothing was imported'),
 			subject: 'Patient import: nothing was imported',
@@ -185,7 +185,9 @@ it.concurrent.each([
 			const { check, goAhead } = await openForm(rig);
 
 			faults.add({ ...FORBIDDEN, path: '/v1/patients' });
-			expect(await check(name, fileNamed(name))).toContain('cannot be imported');
+			expect(await check(name, fileNamed(name))).toMatch(
+				/was not imported[^]*the practice software\. Tell whoever looks after this workflow\.\n/,
+			);
 			expect((await goAhead()).subject).toContain('(dry run)');
 
 			expect(await check(name, fileNamed(name))).toMatch(counts);

@@ -14,11 +14,16 @@ import { untilItIsHistory } from './support/triggers';
 
 // The demo as its guide describes it: every template published at once, with the real limits and a
 // poll a minute. All that is done and seen goes through the clinic's page.
-const GUIDE = [
-	...readFileSync('docs/demo.md', 'utf8').matchAll(
-		/^\| \[(.+?)\]\(\.\.\/(.+?)\) +\| (.+?) +\| (.+?) +\|$/gm,
-	),
-].map(([, name, file, steps, section]) => ({ name, file, steps, section }));
+const GUIDE = readFileSync('docs/demo.md', 'utf8')
+	.split('\n### ')
+	.flatMap((part) =>
+		[...part.matchAll(/^- \[(.+?)\]\(\.\.\/(.+?)\): (.+)$/gm)].map(([, name, file, steps]) => ({
+			name,
+			file,
+			steps,
+			section: part.split('\n')[0],
+		})),
+	);
 
 const n8n = sharedN8n();
 let mail: Awaited<ReturnType<typeof startMailCatcher>>;
@@ -55,9 +60,25 @@ const FORMS: Record<string, () => Promise<Answers>> = {
 	'Patient import': async () => ({
 		Sheet: new File([readFileSync('templates/samples/patients.csv')], 'patients.csv'),
 	}),
+	'Data request': async () => ({ 'Full name': 'Sian Pritchard', 'Date of birth': '12/06/1984' }),
 	'Lab files': async () => ({ Files: await saved('Full blood count.pdf') }),
 	'Diary import': async () => ({ Sheet: await saved('diary.csv') }),
 	'Lab feed': async () => ({ Sheet: await saved('lab-results.csv') }),
+	"Monday's figures": async () => ({
+		From: inHours(-168).slice(0, 10),
+		To: inHours(0).slice(0, 10),
+	}),
+	'Sick day': async () => ({
+		Clinician: 'Lindqvist',
+		From: inHours(24).slice(0, 10),
+		To: inHours(240).slice(0, 10),
+		Visits: 'Move to the next free time',
+	}),
+	'Course of visits': async () => ({
+		...{ Patient: 'Fatima Haddad', 'Date of Birth': '1990-04-09' },
+		...{ Service: 'Physiotherapy', Clinician: 'Rahman', Time: '15:00' },
+		...{ 'First Day': inHours(72).slice(0, 10), 'Number of Visits': '6', 'Days Apart': '7' },
+	}),
 };
 
 const SHOWS: Record<string, RegExp> = {
@@ -65,26 +86,30 @@ const SHOWS: Record<string, RegExp> = {
 	'Canceled slot': /Offer this slot to the waiting list/,
 	'Visit reminder': /Your appointment on/,
 	'Intake form': /New patient intake \| .* \| awaiting completion/,
-	'High score': /this patient scored 18/,
+	'High score': /Review today: [A-Z].* scored 18/,
 	'Overdue invoice': /Chase overdue invoice/,
 	'Deceased patient': /was canceled because they have died/,
 	'Calendar copy': /Visit with Dr Ngozi Okafor/,
-	Receptionist: /Amara Nwosu \| .* \| GP follow-up/,
+	Receptionist: /Amara Nwosu \| .* \| GP consultation/,
 	'AI receptionist': /Margaret O'Connell: .*Your next visit is on .* 09:45/,
 	'Reply YES': /\| confirmed/,
+	'Lapsed patients': /Lapsed patients: 1/,
+	'Data request': /Records of Ms Siân Pritchard .*zip/,
 	'Web enquiry': /Ann Lee/,
 	'Patient import': /Zoë Müller/,
 	'Lab files': /Full blood count \| Ms Siân Pritchard/,
 	'Diary import': /Wei Zhang \| .* 10:30 \| Physiotherapy/,
 	'Lab feed': /Kidney function \| Ms Siân Pritchard/,
-	'Weekly report': /Weekly report[^]*,paid,/,
+	"Monday's figures": /Visits: [1-9][^]*Invoiced: GBP [1-9][^]*figures-.*\.html/,
+	'Sick day': /John Smith \| .* 09:00 \| Skin consultation/,
+	'Course of visits': /Fatima Haddad \| .* 15:00 \| Physiotherapy/,
 };
 
 async function follow({ name, steps }: (typeof GUIDE)[number]) {
 	const workflow = workflows.get(name);
-	const label = /Press \*\*(.+?)\*\*/.exec(steps)?.[1];
+	const label = /press \*\*(.+?)\*\*/.exec(steps)?.[1];
 	if (FORMS[name]) await submitForm(n8n, workflow.nodes[0], await FORMS[name](), LOGIN);
-	else if (label === 'Execute workflow') await n8n.run(workflow);
+	else if (label === 'Execute workflow') (await n8n.run(workflow)).succeeded();
 	else if (label) said.set(name, await press(label));
 }
 
@@ -100,7 +125,9 @@ beforeAll(async () => {
 		workflows.set(name, await n8n.activate(workflow));
 	}
 	expect(workflows.size).toBe(templates.length);
-	for (const row of GUIDE) await follow(row);
+	// A sick day would move the visits that the buttons act on, so the forms come last.
+	for (const isForm of [false, true])
+		for (const row of GUIDE.filter(({ name }) => name in FORMS === isForm)) await follow(row);
 });
 
 afterAll(async () => {
@@ -162,7 +189,7 @@ it('tells staff which visit was too far off for a YES', async () => {
 	await until('the task', async () => (await tasks()).includes('confirmed no visit'), 90_000);
 
 	expect(await tasks()).toContain(
-		`too far off, or not waiting for a yes\nVisit: Alex Early, ${shownTime(start_time)}, unconfirmed`,
+		`from Alex Early needs reading. It confirmed no visit, and opted nobody out.\nWhy: Their visit is too far off, or not waiting for a yes\nVisit: ${shownTime(start_time)}, unconfirmed`,
 	);
 });
 
@@ -170,4 +197,21 @@ it('ends no execution with an error', async () => {
 	for (const workflow of workflows.values()) {
 		for (const run of await n8n.executions(workflow)) expect(run.succeeded()).toBeDefined();
 	}
+});
+
+it('fills the calendar again after a restart', async () => {
+	const first = workflows.get('Calendar copy');
+	await clinic.close();
+	clinic = await startDemoClinic(n8n.url, { caughtMail: mail.messages });
+	const { templates } = await furnishDemo(n8n, clinic, mail.credentials);
+	workflows.set(
+		'Calendar copy',
+		await n8n.workflow(templates.find(({ name }) => name === first.name).id),
+	);
+	const calendar = async () => sectionOf(await readPage(), 'Outside calendar');
+
+	await until('the calendar', async () => SHOWS['Calendar copy'].test(await calendar()), 90_000);
+
+	const saved = await n8n.rest<SavedWorkflow[]>('GET', '/workflows');
+	expect(saved.filter(({ name }) => name === first.name)).toHaveLength(1);
 });
