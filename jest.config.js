@@ -7,7 +7,7 @@ module.exports = {
 	testEnvironment: '<rootDir>/test/support/environment.js',
 	setupFiles: ['<rootDir>/test/support/setup.ts'],
 	// Jest's sandbox is slow to look up a global, and these stand in every hot loop.
-	sandboxInjectedGlobals: ['Array', 'JSON', 'Math', 'Number', 'Object', 'String'],
+	sandboxInjectedGlobals: ['Array', 'JSON', 'Math', 'Number', 'Object', 'Promise', 'Set', 'String'],
 	// Jest's default keeps a core free, which leaves a two-core machine one worker.
 	maxWorkers: '100%',
 	testTimeout: 60_000,

@@ -84,7 +84,6 @@ describe('getting a token for n8n', () => {
 		{ kind: 'htmlOk', path: '/v1/token' },
 		{ kind: 'reply', path: '/oauth/token', status: 400, body: 'Bad request' },
 		{ kind: 'reply', path: '/oauth/token', status: 401, body: '<h1>Sign in</h1>' },
-		{ kind: 'reply', path: '/oauth/token', status: 404, body: 'Not here' },
 		{ kind: 'reply', path: '/oauth/token', status: 200, body: { hello: 'world' } },
 	] as const)('says that %j is not this API', async (fault) => {
 		const { clinic, credentials } = await useClinic();

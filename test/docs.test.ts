@@ -6,6 +6,7 @@ import { tryOut } from './shared/testRuns/editor';
 import { CASES } from './shared/triggers/cases';
 import { useTriggers } from './shared/triggers/useTriggers';
 import { operations } from './support/catalog';
+import { assumptionTables } from './support/docs/assumptions';
 import type { Example } from './support/docs/examples';
 import { eventExample, exampleSections, RECORDS } from './support/docs/examples';
 import { anchorOf, expectGenerated, PAGES, readPage, ROOT } from './support/docs/pages';
@@ -28,6 +29,7 @@ describe('the generated pages (UPDATE=1 rewrites them)', () => {
 		['docs/reference/operations.md', operationTables],
 		['docs/reference/trigger-fields.md', eventTables],
 		['docs/maintainers/grades.md', gradeTables],
+		['docs/maintainers/assumptions.md', assumptionTables],
 	])('%s has every field', (page, tables) => {
 		expectGenerated(page, tables());
 	});

@@ -61,7 +61,10 @@ describe('every operation', () => {
 			['options.extraFields', 'options.idempotencyKey'].every((path) =>
 				pathsOf(each).includes(path),
 			);
-		expect(failing((each) => hasBody(each) && !isImport(each) && !hasBoth(each))).toEqual([]);
+		// These make several kinds of write, and a second run finds nothing left to do.
+		const isExempt = (each) =>
+			isImport(each) || ['booking.clearDiary', 'listMember.set'].includes(each.name);
+		expect(failing((each) => hasBody(each) && !isExempt(each) && !hasBoth(each))).toEqual([]);
 	});
 
 	it('that lists takes a limit and an extra query', () => {

@@ -10,8 +10,8 @@ it.each([
 	['invoiceStatusChanged', /first reading.*3,000 invoices.*count as one/],
 	['bookingRescheduled', /first reading.*count as one.*5 minutes/],
 	['bookingStatusChanged', /first reading.*count as one.*5 minutes/],
-	['patientUpdated', /first reading takes.*is lost.*off and on forgets/],
-	['listMemberRemoved', /first reading.*off and on forgets/],
+	['patientUpdated', /first reading takes.*is lost/],
+	['listMemberRemoved', /first reading.*two readings have missed/],
 	['importBatchFinished', /cannot be listed.*with the same client/],
 ])('the editor tells of %s: %s', (event, text) => {
 	const notices = packageNodes

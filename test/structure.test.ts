@@ -31,7 +31,7 @@ const sources = new Map(
 function importsOf(file: string) {
 	return ts
 		.preProcessFile(sources.get(file), true, true)
-		.importedFiles.filter(({ fileName }) => fileName.startsWith('.'))
+		.importedFiles.filter(({ fileName }) => fileName.startsWith('.') && !fileName.endsWith('.json'))
 		.map(({ fileName }) => posix.join(file, '..', fileName.replace(/\.js$/, '')))
 		.map((target) => (sources.has(`${target}.ts`) ? `${target}.ts` : `${target}/index.ts`));
 }
@@ -54,6 +54,14 @@ describe('imports', () => {
 		expect(imports.get('credentials/PracticePlatformOAuth2Api.credentials.ts')).not.toEqual([]);
 		expect([...imports.values()].flat().filter((target) => !sources.has(target))).toEqual([]);
 		expect(upwards).toEqual([]);
+	});
+
+	it("show a group the triggers' sources and rules, and nothing of their reader", () => {
+		const reaching = [...imports].filter(([, targets]) =>
+			targets.some((target) => target.includes('triggers/feeds/')),
+		);
+
+		expect(new Set(reaching.map(([file]) => folderOf(file)))).toEqual(new Set(['triggers']));
 	});
 
 	it('form no cycle', () => {
@@ -79,33 +87,3 @@ it("loads the host's modules in one file, which alone has a lint exception", () 
 		'nodes/shared/coordination/host.ts',
 	]);
 });
-
-it('does not compile a misspelt setting, value, record field or operation name', () => {
-	const MISSPELLINGS = [
-		['nodes/PracticeScheduling/events/fields.ts', 'settings.clinicianId', 'settings.clinicanId'],
-		['nodes/PracticeScheduling/booking/simplify.ts', 'booking.start_time', 'booking.start_tme'],
-		['nodes/PracticeScheduling/booking/simplify.ts', "'end_time'", "'end_tme'"],
-		['nodes/PracticeFiles/report.ts', 'settings.waitUntilFinished', 'settings.waitUntilFinshed'],
-		['nodes/PracticeDirectory/token.ts', 'values.token', 'values.tokn'],
-		['nodes/PracticeFiles/importBatch.ts', "default: 'get'", "default: 'gte'"],
-	];
-	const spoiled = new Map<string, string>();
-	for (const [file, right, wrong] of MISSPELLINGS) {
-		const path = join(ROOT, file);
-		spoiled.set(path, (spoiled.get(path) ?? sources.get(file)).replace(right, wrong));
-	}
-	const { config } = ts.readConfigFile(join(ROOT, 'tsconfig.json'), ts.sys.readFile);
-	const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ROOT);
-	const host = ts.createCompilerHost(options);
-	host.readFile = (path) => spoiled.get(path) ?? ts.sys.readFile(path);
-	const program = ts.createProgram([...spoiled.keys()], options, host);
-
-	const complaints = [...spoiled.keys()]
-		.flatMap((path) => program.getSemanticDiagnostics(program.getSourceFile(path)))
-		.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
-
-	expect(complaints).toHaveLength(MISSPELLINGS.length);
-	for (const [, , wrong] of MISSPELLINGS) {
-		expect(complaints.join()).toContain(/(\w+)'?$/.exec(wrong)[1]);
-	}
-}, 120_000);

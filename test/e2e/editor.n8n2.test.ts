@@ -3,6 +3,8 @@ import type { Browser, Page } from 'playwright-core';
 
 import type { Clinic } from '../../sandbox/clinic';
 import { SEED, startClinic } from '../../sandbox/clinic';
+import { addDays, londonDate } from '../../sandbox/clinic/time';
+import { addRecentWork } from '../../sandbox/recentWork';
 import { step } from '../support/steps';
 import type { OwnN8n } from './support';
 import { fromRows, node, practiceNode, startOwnN8n } from './support';
@@ -84,6 +86,7 @@ it.each([
 	['holiday', 'Practice Scheduling'],
 	['cancel', 'Practice Scheduling'],
 	['payor', 'Practice Billing'],
+	['check setup', 'Practice Directory'],
 	['booking canceled', 'Practice Scheduling'],
 ])('finds %j in the panel', async (words, name) => {
 	await part('node-creator-search-bar').fill('practice tasks');
@@ -184,7 +187,9 @@ it("opens the booking list by default, and finds a named patient's past visit", 
 	const labels = await offered('bookingId', 'Sian Pritchard', /Pritchard/);
 	await part('rlc-search').press('Escape');
 
-	expect(labels).toContainEqual(expect.stringMatching(/Siân Pritchard · Consultation · arrived/));
+	expect(labels).toContainEqual(
+		expect.stringMatching(/^ARRIVED · .*Siân Pritchard · Dr .* · Consultation/),
+	);
 });
 
 it('fetches a test event', async () => {
@@ -236,4 +241,28 @@ it("previews an operation's fields before it has run", async () => {
 	await part('ndv-input-panel').getByText('total_major').first().waitFor();
 
 	expect(clinic.requests.filter(({ path }) => path === '/v1/invoices')).toEqual([]);
+});
+
+it('previews the figures, and makes a page that fits a phone and asks for nothing', async () => {
+	await openWorkflow('report.figures');
+	await openNode('noOp');
+	await part('ndv-input-panel').getByText('no_show_rate').first().waitFor();
+
+	addRecentWork(clinic, 130, 0.72);
+	const to = addDays(`${londonDate(clinic.now()).slice(0, 8)}01`, -1);
+	const { node: type, parameters } = step('report.figures', { from: `${to.slice(0, 8)}01`, to });
+	const credential = await n8n.createCredential(clinic.credentials);
+	const ours = practiceNode(type, credential, parameters as INodeParameters, { name: 'Figures' });
+	const [practice] = (await n8n.run(fromRows([{}], ours))).succeeded().items('Figures');
+
+	const tab = await browser.newPage({ viewport: { width: 1100, height: 1060 } });
+	const asked: string[] = [];
+	tab.on('request', (request) => asked.push(request.url()));
+	await tab.setContent(String(await n8n.download(practice)));
+	if (process.env.SCREENSHOTS) await tab.screenshot({ path: 'docs/images/figures.png' });
+	await tab.setViewportSize({ width: 360, height: 700 });
+
+	expect(await tab.locator('.tiles b').first().innerText()).toBe(String(practice.json.visits));
+	expect(await tab.evaluate('document.documentElement.scrollWidth')).toBe(360);
+	expect(asked).toEqual([]);
 });

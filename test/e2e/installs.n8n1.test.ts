@@ -52,7 +52,7 @@ describe('the tarball', () => {
 		const codexFiles = nodes.map((path) => `${path}on`);
 		expect(paths).toEqual(expect.arrayContaining([...credentials, ...nodes, ...codexFiles]));
 		const needed =
-			/^(package\.json|README\.md|LICENSE|dist\/(THIRD_PARTY_LICENSES\.txt|icons\/.+\.svg|(nodes|credentials)\/.+\.(js|node\.json)|nodes\/\w+\/__schema__\/.+\.json))$/;
+			/^(package\.json|README\.md|LICENSE|dist\/(THIRD_PARTY_LICENSES\.txt|icons\/.+\.svg|(nodes|credentials)\/.+(\.js|\.node\.json|\/needs\.json)|nodes\/\w+\/__schema__\/.+\.json))$/;
 		expect(paths.filter((path) => !needed.test(path))).toEqual([]);
 	});
 

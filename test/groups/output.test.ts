@@ -1,4 +1,4 @@
-import { answersByTitle } from '../../nodes/PracticeForms/answers';
+import { answersByTitle } from '../../nodes/shared/model/answers';
 import { SEED } from '../../sandbox/clinic';
 import { isAbnormal } from '../../nodes/shared/model/abnormal';
 import { fieldsFor, operations } from '../support/catalog';

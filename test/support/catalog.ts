@@ -27,7 +27,9 @@ export function fieldsFor({ description }: INodeType, choices: Choices): Field[]
 				...(field.options && { options: shown(field.options) }),
 				...(field.values && { values: shown(field.values) }),
 			}));
-	return shown(description.properties.filter((field) => !(field.name in choices)));
+	return shown(
+		description.properties.filter((field) => !field.isNodeSetting && !(field.name in choices)),
+	);
 }
 
 /** Each field that holds a value, under its dotted path. */

@@ -129,6 +129,7 @@ const kind = (object: string) => ({ object });
 
 const CASES: Case[] = [
 	['token.get', {}, { scopes: expect.arrayContaining(['patients.read']) }],
+	['setup.check', {}, { check: expect.any(String), result: 'unknown' }],
 	['token.revoke', {}, { revoked: true }],
 	['organization.get', {}, { id: SEED.organizations.practice }],
 	[
@@ -178,6 +179,14 @@ const CASES: Case[] = [
 	],
 	['patient.find', { fullName: 'PRITCHARD, Sian' }, { match: 'found', id: patientId.value }],
 	['patient.import', {}, { outcome: 'created' }, ivy],
+	['patient.select', { birthdayOn: '25/12/2027' }, { last_name: 'Marsh', last_visit_at: null }],
+	[
+		'patient.create',
+		{ additionalFields: { ...person, lastName: 'Quil' }, options: { allowSimilar: true } },
+		{ was_created: true },
+	],
+	['patient.findDuplicates', {}, { verdict: 'doubtful' }],
+	['patient.export', { patientId }, { patient_id: patientId.value, is_complete: true }],
 	[
 		'booking.import',
 		{},
@@ -232,6 +241,11 @@ const CASES: Case[] = [
 		{ deleted: true },
 	],
 	['listMember.removePatient', { listId, patientId }, { deleted: false }],
+	[
+		'listMember.set',
+		{ listId, patientId, options: { allowLargeRemoval: true } },
+		{ patient_id: patientId.value, outcome: 'added' },
+	],
 
 	['slot.find', { serviceId, limit: 3 }, { service_name: 'Consultation' }],
 	['slot.getAll', { clinicianId, serviceVariantId, ...fortnight }, kind('availability_slot')],
@@ -289,6 +303,16 @@ const CASES: Case[] = [
 			additionalFields: { cancellationReason: 'too_unwell', cancellationInformation: 'Phoned in' },
 		}),
 		{ status: 'canceled', cancellation_reason: 'too_unwell' },
+	],
+	[
+		'booking.createSeries',
+		{ patientId, serviceVariantId, startTime: inDays(100, '7pm'), count: 2, everyDays: 14 },
+		{ start_time_london: expect.stringContaining('19:00'), visit_number: 1, was_created: true },
+	],
+	[
+		'booking.clearDiary',
+		{ clinicianId, from: inDays(100), to: inDays(100) },
+		{ outcome: 'moved', previous_start_time_london: expect.stringContaining('19:00') },
 	],
 	['booking.find', { patientId }, { match: 'found', patient_id: patientId.value }],
 	['booking.get', { bookingId }, { id: bookingId.value }],
@@ -424,6 +448,7 @@ const CASES: Case[] = [
 		}),
 		{ stage_id: SEED.stages.contacted },
 	],
+	['lead.find', { email: lead.email }, { match: 'found', last_name: 'Quill' }],
 	['lead.get', { leadId: byId(SEED.leads.website) }, { id: SEED.leads.website }],
 	[
 		'lead.getAll',
@@ -505,6 +530,7 @@ const CASES: Case[] = [
 		{ additionalFields: { reportType: 'bookings', ...fortnight } },
 		{ title: 'bookings', status: 'succeeded' },
 	],
+	['report.figures', { from: inDays(-30), to: inDays(0) }, { clinician_id: null, currency: 'GBP' }],
 	['file.get', { fileId: byId(SEED.files.bookings) }, { id: SEED.files.bookings }],
 	['file.getAll', {}, kind('expirable_file')],
 	['file.download', { fileId: byId(SEED.files.bookings) }, { id: SEED.files.bookings }],
@@ -549,7 +575,7 @@ export function itRunsEveryOperation(
 
 		expect(first?.json).toMatchObject(expected);
 		expect(Object.keys(first.binary ?? {})).toEqual(
-			/download|report/.test(operation) ? ['data'] : [],
+			/download|export|report/.test(operation) ? ['data'] : [],
 		);
 	});
 	return outputs;

@@ -1,7 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-
 import { DataDeduplicationService, ExecutionLifecycleHooks } from 'n8n-core';
 import type {
 	ICredentialDataDecryptedObject,
@@ -10,16 +6,11 @@ import type {
 	IWorkflowExecuteAdditionalData,
 } from 'n8n-workflow';
 
-// n8n-core writes its instance settings on first use, and they must not land in a real ~/.n8n.
-const userFolder = mkdtempSync(join(tmpdir(), 'practice-platform-test-'));
-process.env.N8N_USER_FOLDER = userFolder;
-process.env.N8N_ENCRYPTION_KEY = 'test';
-process.env.N8N_LOG_LEVEL = 'silent';
-afterAll(() => rmSync(userFolder, { recursive: true, force: true }));
-
 /** The lists of processed items that n8n keeps in its database, by workflow and node. */
 export const processedItems = new Set<string>();
 const entryOf = ({ workflow, node }, item) => `${workflow.id} ${node.id} ${item}`;
+// n8n-core outlives a test file, and takes one service only.
+Object.assign(DataDeduplicationService, { instance: undefined });
 void DataDeduplicationService.init({
 	async checkProcessedAndRecord(items, _scope, owner) {
 		const processed = items.filter((item) => processedItems.has(entryOf(owner, item)));
@@ -37,8 +28,11 @@ export type Credentials =
 	ICredentialDataDecryptedObject | ((itemIndex: number) => ICredentialDataDecryptedObject);
 
 /** What n8n's server supplies to n8n-core for one execution. */
-export function additionalDataFor(credentials: Credentials, saved?: Partial<IRunExecutionData>) {
-	const executionId = String(++executions);
+export function additionalDataFor(
+	credentials: Credentials,
+	saved?: Partial<IRunExecutionData>,
+	executionId = String(++executions),
+) {
 	return {
 		executionId,
 		hooks: new ExecutionLifecycleHooks('trigger', executionId, {} as IWorkflowBase),

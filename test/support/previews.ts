@@ -9,7 +9,7 @@ type Outline = string | Outline[] | { [key: string]: Outline };
 
 /** The API does not specify these records, or the output's form depends on the input. */
 const UNKNOWN =
-	/^(letter|list|listMember|note|report|staffMember|token|transmission)\.|createMany|importBatch\.wait/;
+	/^(letter|list|listMember(?!\.set)|note|staffMember|token|transmission)\.|report\.create|createMany|importBatch\.wait/;
 /** Their keys are a form's own questions, or a sheet's own headings. */
 const OPEN = ['answers_by_title', 'cells'];
 

@@ -1,23 +1,18 @@
-// Only the passing of time is replaced. See `VirtualClock`.
-jest.mock('n8n-workflow', () => ({
-	...jest.requireActual('n8n-workflow'),
-	sleep: jest.requireActual('./virtualClock').virtualSleep,
-}));
+declare const requireOncePerWorker: (name: string) => object;
 
-declare const requireOncePerWorker: (name: string) => unknown;
-
-// Jest compiles every module again for each test file. These are the largest that n8n-core loads,
-// and they hold no state or clock that a test depends on.
+// Jest would compile these again for each test file, and run them cold.
 const SHARED_LIBRARIES = [
-	'@langchain/core/tools',
-	'@n8n/expression-runtime',
-	'fast-glob',
-	'jsonwebtoken',
-	'ssh2',
-	'undici',
-	'winston',
-	'xml2js',
-	'zod',
-	'zod/v4',
+	'@e965/xlsx',
+	'@n8n/di',
+	'libphonenumber-js/max',
+	'luxon',
+	'n8n-core',
+	'transliteration',
 ];
 for (const name of SHARED_LIBRARIES) jest.doMock(name, () => requireOncePerWorker(name));
+
+// Only the passing of time is replaced. See `VirtualClock`.
+jest.doMock('n8n-workflow', () => ({
+	...requireOncePerWorker('n8n-workflow'),
+	sleep: jest.requireActual('./virtualClock').virtualSleep,
+}));

@@ -16,7 +16,15 @@ const NODE_OF_RESOURCE: Record<string, string[]> = {
 	practiceBilling: ['invoice', 'payment', 'payor', 'alternativePayor', 'insuranceCompany'],
 	practiceTasks: ['task'],
 	practiceFiles: ['report', 'file', 'importBatch'],
-	practiceDirectory: ['clinician', 'staffMember', 'service', 'location', 'organization', 'token'],
+	practiceDirectory: [
+		'clinician',
+		'staffMember',
+		'service',
+		'location',
+		'organization',
+		'token',
+		'setup',
+	],
 };
 
 /** A node's settings for an operation named like `booking.create`. */

@@ -31,6 +31,10 @@ export interface RunOptions {
 	settings?: Partial<INode>;
 	/** Runs the node three times in a loop. */
 	loop?: boolean;
+	/** Wires the node's error output back to it. */
+	errorLoop?: boolean;
+	/** For runs that stand for the tool calls of one execution. */
+	executionId?: string;
 	workflowId?: string;
 	/** What n8n 2 keeps of an execution through a crash, so that a second run with it is a retry. */
 	origin?: { establishedAt: number; resumeToken?: string };
@@ -62,7 +66,7 @@ export function workflowOf(nodes: INode[], connections: IConnections = {}, id = 
 	});
 }
 
-function workflowAround(step: Step, { settings, loop, workflowId }: RunOptions) {
+function workflowAround(step: Step, { settings, loop, errorLoop, workflowId }: RunOptions) {
 	const helper = (name: string, type: string) => ({
 		...nodeFor({ node: type, parameters: {} }),
 		id: name,
@@ -77,7 +81,10 @@ function workflowAround(step: Step, { settings, loop, workflowId }: RunOptions) 
 					Loop: { main: [[], to(NODE_NAME)] },
 					[NODE_NAME]: { main: [to('Loop')] },
 				}
-			: { Input: { main: [to(NODE_NAME)] } },
+			: {
+					Input: { main: [to(NODE_NAME)] },
+					[NODE_NAME]: { main: [[], errorLoop ? to(NODE_NAME) : []] },
+				},
 		workflowId,
 	);
 }
@@ -97,9 +104,10 @@ function execute(
 	workflow: Workflow,
 	data: IRunExecutionData,
 	mode: WorkflowExecuteMode,
+	executionId?: string,
 ) {
 	const { resumeToken } = data;
-	const additionalData = additionalDataFor(credentials, { resumeToken });
+	const additionalData = additionalDataFor(credentials, { resumeToken }, executionId);
 	const engine = new WorkflowExecute(additionalData, mode, data);
 	const running = engine.processRunExecutionData(workflow);
 	return Object.assign(running.then(resultOf), { cancel: () => running.cancel() });
@@ -116,7 +124,7 @@ export function runStep(credentials: Credentials, step: Step, options: RunOption
 		data.executionData.runtimeData = { version: 1, establishedAt, source: 'trigger' };
 		data.resumeToken = resumeToken;
 	}
-	return execute(credentials, workflow, data, 'trigger');
+	return execute(credentials, workflow, data, 'trigger', options.executionId);
 }
 
 /** "Retry execution": a new execution that goes on from the saved data, with the step as it is now. */

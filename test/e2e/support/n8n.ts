@@ -86,11 +86,14 @@ export class N8n extends Editor {
 	/** n8n 2 starts and stops triggers after it has answered. */
 	private async publication({ id }: Saved) {
 		if (!isN8n2) return undefined;
-		return until('the workflow to be published', async () => {
-			const state = await this.rest<{ status: string }>(
-				'GET',
-				`/workflows/${id}/publication-status`,
-			);
+		const read = () => this.rest<{ status: string }>('GET', `/workflows/${id}/publication-status`);
+		await until(
+			'the workflow to be published',
+			async () => (await read()).status !== 'in_progress',
+		);
+		// That answer may have read the triggers just before the work ended, and found none.
+		return until('its triggers', async () => {
+			const state = await read();
 			return state.status !== 'in_progress' && state;
 		});
 	}

@@ -78,6 +78,25 @@ describe('Create Many', () => {
 		expect(stored()).toBe(250);
 	});
 
+	it.each([
+		['was stored', [{ kind: 'errorAfter' }, { kind: 'gatewayHtml', times: 7 }]],
+		['never arrived', [{ kind: 'gatewayHtml', times: 8 }]],
+	] as const)(
+		'stores once a batch that %s and comes back by the error output',
+		async (_, faults) => {
+			const { clinic, run, results, stored } = await useRecords();
+			for (const fault of faults) clinic.faults.add({ ...fault, method: 'POST', path: /^\/v1\// });
+			const rows = titled(103);
+			const { json, errorItems } = await run(results('createMany'), {
+				rows,
+				settings: CONTINUE,
+				errorLoop: true,
+			});
+
+			expect([errorItems.length, json.length, stored()]).toEqual([100, 103, 103]);
+		},
+	);
+
 	it('loses no row when a retry finds that a row in the middle has become valid', async () => {
 		const { clinic, run, sent, results, stored } = await useRecords();
 		clinic.faults.add({ ...FORBIDDEN, method: 'POST' });

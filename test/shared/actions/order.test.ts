@@ -98,10 +98,10 @@ describe('writes', () => {
 			[],
 		);
 
-		await expect(new RoutingNode(context, nodeType).runNode()).rejects.toThrow(
-			'(item 2; 1 item was written)',
-		);
-		expect(contents(sent('POST'))).toEqual(['Task 0', 'Task 1']);
+		const [output] = await new RoutingNode(context, nodeType).runNode();
+
+		expect(output[1].json).toEqual({ error: expect.any(String) });
+		expect(contents(sent('POST'))).toEqual(items.map((_, index) => `Task ${index}`));
 	});
 });
 

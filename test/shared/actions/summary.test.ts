@@ -264,7 +264,7 @@ it('gives each row of an import its own', async () => {
 		{ ...sian, Date: '01/06/2026', Test: 'CRP', Result: '<0.5' },
 		{ ...sian, Date: '02/06/2026', Test: 'Sodium', Result: '140' },
 		{ ...sian, Date: '01/06/2026', Test: 'Ferritin', Result: '80' },
-		{ ...sian, Date: 'soon', Test: 'Urea', Result: '5' },
+		{ Name: 'Ivy Marsh', DOB: '25/12/1970', Date: 'soon', Test: 'Urea', Result: '5' },
 	];
 	const people = [sian, { Name: 'Ivy Marsh', DOB: '25/12/1970' }];
 

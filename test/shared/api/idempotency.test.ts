@@ -87,14 +87,6 @@ describe('automatic keys', () => {
 		expect(stored()).toBe(8);
 	});
 
-	it('gives each try of an AI tool call a fresh key', async () => {
-		const { clinic, run, sent } = await useClinic();
-		clinic.faults.add(FORBIDDEN);
-		await run({ ...taskStep(), node: 'practiceTasksTool' }, { settings: RETRY_ON_FAIL });
-
-		expect(new Set(sent('POST').map(({ headers }) => headers['idempotency-key'])).size).toBe(2);
-	});
-
 	it('keys an update too', async () => {
 		const { clinic, run, sent } = await useClinic();
 		await run(

@@ -14,7 +14,7 @@ const leaseThat = (isHeld) => async () => ({ isHeld, release: async () => {} });
 
 afterEach(() => {
 	jest.restoreAllMocks();
-	jest.dontMock('@n8n/di');
+
 	delete process.env.EXECUTIONS_MODE;
 });
 
@@ -38,7 +38,7 @@ it('has no lock in a queue mode whose Redis it cannot find', async () => {
 	let coordination;
 	jest.isolateModules(() => {
 		// As in an n8n that keeps its services elsewhere.
-		jest.doMock('@n8n/di', () => ({}));
+		jest.spyOn(jest.requireMock('@n8n/di').Container, 'get').mockReturnValue(undefined);
 		expect(
 			jest.requireActual('../../../nodes/shared/coordination/host').hostRedis(),
 		).toBeUndefined();

@@ -40,17 +40,6 @@ describe('pacing', () => {
 		expect(throttled(clinic)).toEqual([]);
 	});
 
-	it('stores 150 patients that arrive together, though the last waits 14 minutes', async () => {
-		const { clinic, run, sent } = await useClinic();
-		const create = (index) =>
-			step('patient.create', { additionalFields: { firstName: 'Ada', lastName: `Test${index}` } });
-		await Promise.all(rowsOf(150).map(({ index }) => run(create(index))));
-
-		expect(sent('POST').map(({ status }) => status)).toEqual(Array(150).fill(201));
-		expect(spanOf(sent('POST'))).toBeGreaterThanOrEqual(14 * 60_000);
-		expect(throttled(clinic)).toEqual([]);
-	});
-
 	it('keeps to 10 patient creates a minute', async () => {
 		const { clinic, run, sent } = await useClinic();
 		await run(

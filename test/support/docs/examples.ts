@@ -42,6 +42,7 @@ export const RECORDS: Array<
 	['Payor', 'payor.get', { patientId, payorId: byId(SEED.payors.sianInsurer) }],
 	['Insurance company', 'insuranceCompany.getAll'],
 	['Alternative payor', 'alternativePayor.getAll'],
+	['Figures', 'report.figures', { from: inDays(-30), to: inDays(0) }],
 	['Report file', 'file.getAll'],
 	['Task', 'task.getAll', {}, /^task/],
 	['Clinician', 'clinician.getAll'],

@@ -49,6 +49,48 @@ describe('test results', () => {
 		expect(writes()).toEqual([]);
 	});
 
+	describe('with no report numbers', () => {
+		const HEADINGS = 'NHS No,DOB,Panel,Test,Result,Collected';
+		const [ADA, BEN] = ['9990000107,03/04/1985', '9990000115,25/12/1970'];
+		const row = (patient, test, day = '24/11/2026', panel = 'Renal') =>
+			`${patient},${panel},${test},5,${day}`;
+
+		it.each([
+			['time is no date', row(ADA, 'K', '31/11/2026')],
+			['NHS number is mistyped', row('9990000108,03/04/1985', 'K')],
+			['date of birth is wrong', row('9990000107,04/03/1985', 'K')],
+			['patient is left blank', row(',', 'K')],
+			['patient and time are left blank', row(',', 'K', '')],
+		])('holds back the rest of a panel for a row whose %s', async (_, bad) => {
+			const { results } = await useRegistered();
+
+			const { json } = await results([HEADINGS, row(ADA, 'NA'), bad, row(BEN, 'NA')]);
+
+			expect(outcomes(json)).toEqual(
+				like('rejected: .*waits until row 3', 'rejected: .', 'created'),
+			);
+		});
+
+		it('files the results that a bad row cannot be part of', async () => {
+			const { results } = await useRegistered();
+
+			const { json } = await results([
+				HEADINGS,
+				row(ADA, 'NA'),
+				row(ADA, 'K'),
+				row(ADA, 'Hb', '24/11/2026', 'Blood count'),
+				row(ADA, 'K', '31/11/2026'),
+				row('9990000108,03/04/1985', 'Urea', '25/11/2026'),
+				row('9990000123,01/02/1960', 'Urea'),
+			]);
+
+			expect(json.map(({ outcome }) => outcome)).toEqual([
+				...['created', 'created', 'created'],
+				...['rejected', 'rejected', 'rejected'],
+			]);
+		});
+	});
+
 	it('adds what a later sheet adds, corrects or completes, and no unexplained change', async () => {
 		const { results } = await useRegistered();
 		await results([

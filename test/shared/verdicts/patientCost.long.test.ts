@@ -60,7 +60,8 @@ it.each([{}, { last_name: 'de la Cruz', email: 'home@example.com' }])(
 		expect(count(found.json, 'match', 'found')).toBe(30);
 		expect(count(created.json, 'was_created', false)).toBe(30);
 		expect(mockJudgements).toBeGreaterThan(COUNT);
-		expect(mockJudgements).toBeLessThan(2 * COUNT);
+		// The first 20 of a crowd are judged against each other, before it is worth an index.
+		expect(mockJudgements).toBeLessThan(2 * COUNT + 20 * 20);
 		expect(sent('GET').length - before).toBeLessThan(2 * rows.length);
 	},
 );
