@@ -31,6 +31,17 @@ it.each([
 		{ availabilityPeriodId: byId('Monday') },
 		/^Map .* diary in the practice software/,
 	],
+	[
+		'availabilityPeriod.delete',
+		{ availabilityPeriodId: byId(SEED.bookings.coming) },
+		/diary in the practice software\. Check that each ID/,
+	],
+	[
+		'availabilityPeriod.update',
+		{ availabilityPeriodId: byId(SEED.bookings.coming), updateFields: { notes: 'Leave' } },
+		/diary in the practice software\. Check that each ID/,
+	],
+	['clinician.get', { clinicianId: byId(SEED.bookings.coming) }, /^Check that each ID/],
 	['clinician.get', { clinicianId: byId('Okafor') }, /^Choose the record from the list/],
 	[
 		'booking.create',

@@ -30,7 +30,7 @@ export interface Wire {
 	html?: true | 'perhaps';
 	/** An update may set it to null. */
 	clearable?: true;
-	/** Added to the advice when its value is refused. */
+	/** Added to the advice when its value is refused, or the API does not find the record. */
 	advice?: string;
 	/** The Find operation, such as "Lead > Find", that may have left it empty. */
 	foundBy?: string;

@@ -52,9 +52,11 @@ export function withLabels(failure: Failure, fields: Field[]): Failure {
 	const { message, description, problems } = failure;
 	if (!problems?.length) return failure;
 	const labeled = explain(problems, (param) => labelOf(fields, param));
-	const advice = sentFields(fields)
-		.filter((field) => problems.some((problem) => mayConcern(field, problem)))
-		.flatMap(({ wire }) => wire?.ifRefused ?? []);
+	const advice = sentFields(fields).flatMap((field) => {
+		if (failure.status === 404) return field.wire?.advice ?? [];
+		const isConcerned = problems.some((problem) => mayConcern(field, problem));
+		return (isConcerned && field.wire?.ifRefused) || [];
+	});
 	return failure.with({
 		message: message.replace(explain(problems), () => labeled),
 		description: [...new Set(advice), description].join(' '),
