@@ -1,6 +1,7 @@
 import type { Sender } from '../../shared/api/client';
 import { readLists } from '../../shared/api/pages';
-import { dayWindows, startWindows } from '../../shared/api/windows';
+import { startWindows } from '../../shared/api/windows';
+import { agendaRequests } from '../../shared/lookup/agenda';
 import { API } from '../../shared/model/api';
 import { nameOf } from '../../shared/model/people';
 import type { Slot } from '../../shared/model/records/scheduling';
@@ -62,12 +63,10 @@ export async function readDiaryTime(
 	period: Period,
 	visits: Span[],
 ): Promise<DiaryTime> {
-	const endpoint = API.agenda.list;
 	// The agenda adds a visit that began before the period, and may itself lack the no-shows.
 	const spans = { hours: [] as Span[], leave: [] as Span[], visit: [...visits] };
-	for (const [start_date, end_date] of dayWindows(period.from, period.to, endpoint.windowDays)) {
-		const query = { 'clinician_ids[]': clinicianId, start_date, end_date };
-		for (const item of await readLists(api, [{ endpoint, query }])) {
+	for (const request of agendaRequests(clinicianId, period.from, period.to)) {
+		for (const item of await readLists(api, [request])) {
 			if (!item.booking || isVisit(item.booking)) spans[agendaKind(item)].push(timesOf(item));
 		}
 	}

@@ -1,7 +1,7 @@
 import type { ApiClient } from '../../../shared/api/client';
 import { readLists, readPage } from '../../../shared/api/pages';
-import { dayWindows } from '../../../shared/api/windows';
 import { dryRunNotes } from '../../../shared/jobs/dryRun';
+import { agendaRequests } from '../../../shared/lookup/agenda';
 import { API } from '../../../shared/model/api';
 import type { AgendaItem, Booking } from '../../../shared/model/records/scheduling';
 import { timestamp } from '../../../shared/values/dates';
@@ -47,13 +47,8 @@ export async function checkMayReadBookings({ api, values }: Clearing): Promise<v
 
 /** It begins a day early, for whatever runs overnight. */
 async function readItems(api: ApiClient, clinicianId: string, span: Span): Promise<AgendaItem[]> {
-	const endpoint = API.agenda.list;
 	const [first, last] = [clinicDate(timestamp(span.start), -1), clinicDate(timestamp(span.end))];
-	const requests = dayWindows(first, last, endpoint.windowDays).map(([start_date, end_date]) => ({
-		endpoint,
-		query: { 'clinician_ids[]': clinicianId, start_date, end_date },
-	}));
-	return await readLists(api, requests);
+	return await readLists(api, agendaRequests(clinicianId, first, last));
 }
 
 export async function diaryDuring(call: Clearing, clinicianId: string, span: Span): Promise<Diary> {
